@@ -8,7 +8,7 @@ import { compileDetail } from "../metrics/detail.js";
 import { type MetricRequest, type Question, tablesOf, toQuestion } from "../metrics/request.js";
 import { unfinishedPeriodsIn } from "../metrics/whole-periods.js";
 import type { Project } from "../project/project.js";
-import { selectRows } from "../sql/clauses.js";
+import { allOf, selectRows } from "../sql/clauses.js";
 import { literal } from "../sql/quote.js";
 import { renderSql } from "../sql/render.js";
 import { QUERY_STARTS, significantTokens, syntaxOf, withoutSemicolon } from "../sql/tokens.js";
@@ -194,10 +194,14 @@ export async function askRejects<Outcome>(
   workspace: Workspace,
   source: string | undefined,
   consume: Consumer<Outcome>,
+  { batch, column }: { batch?: number | undefined; column?: string | undefined } = {},
 ): Promise<Outcome> {
   const project = await loadSoundProject(workspace);
-  const condition =
-    source === undefined ? "true" : `source = ${literal(findSource(project, source))}`;
+  const condition = allOf([
+    ...(source === undefined ? [] : [`source = ${literal(findSource(project, source))}`]),
+    ...(batch === undefined ? [] : [`batch = ${batch}`]),
+    ...(column === undefined ? [] : [`"column" = ${literal(column)}`]),
+  ]);
   const sql = `select * from ${REJECTS.name} where ${condition} order by source, batch, origin, line`;
   return reading(workspace, project, ({ reader }) => consume({ reader, sql, warnings: [] }));
 }

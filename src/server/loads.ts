@@ -4,12 +4,18 @@ import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import { type FilePreview, previewFile } from "../app/console/preview-file.js";
+import { sourceNamed } from "../app/console/sources.js";
+import { type TakenFile, takeFile } from "../app/console/take-file.js";
 import { landLive } from "../app/live/landing.js";
+import type { Writer } from "../engine/engine.js";
+import type { Landing } from "../ingest/landing/land-file.js";
+import type { Upload } from "../ingest/landing/upload.js";
 import { landLoad, type Receipt } from "../ingest/streams/land-load.js";
 import type { Live } from "../schedule/live/live.js";
 import type { Service } from "../schedule/service.js";
 import { Refused, TallyhouseError } from "../support/problem.js";
-import { suggest } from "../support/words.js";
+import type { Queries } from "./queries.js";
 import { withScratch } from "./scratch.js";
 
 const MOST_MEGABYTES = 64;
@@ -52,48 +58,93 @@ function blameSender(error: unknown): never {
   throw error instanceof TallyhouseError ? new TallyhouseError("usage", error.problems) : error;
 }
 
+/** A file that a person hands in, as its route names it. */
+interface Handed {
+  /** Of the source. */
+  name: string;
+  file: string;
+  feed?: string | undefined;
+}
+
+interface Saved {
+  scratch: string;
+  path: string;
+  content: string;
+}
+
 export type Loads = ReturnType<typeof createLoads>;
 
 export function createLoads(service: Service, live: Pick<Live, "noteLoad">) {
   let waiting = 0;
 
-  function sourceNamed(name: string) {
-    const { sources } = service.project();
-    const source = sources.get(name);
-    if (!source) {
-      const remedy = suggest(name, [...sources.keys()], "Declare it under sources/ first.");
-      throw new Refused("missing", { cause: `There is no source "${name}".`, remedy });
+  async function receive<Outcome>(
+    name: string,
+    body: Readable,
+    work: (saved: Saved) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    sourceNamed(service.project(), name);
+    if (waiting >= MOST_WAITING) {
+      throw busy(`${MOST_WAITING} loads are waiting already.`);
     }
-    return source;
+    waiting += 1;
+    try {
+      return await withScratch(service.workspace(), async (scratch) => {
+        const path = join(scratch, "body");
+        return work({ scratch, path, content: await save(body, path) });
+      });
+    } finally {
+      waiting -= 1;
+    }
   }
 
-  async function land(name: string, label: string | undefined, body: Readable, scratch: string) {
-    const path = join(scratch, "body");
-    const content = await save(body, path);
-    const load = { source: sourceNamed(name), label, path, content };
+  function land<Outcome>(
+    scratch: string,
+    work: (writer: Writer, landing: Omit<Landing, "batches">) => Promise<Outcome>,
+  ): Promise<Outcome> {
     const patience = new AbortController();
     const giveUp = () => patience.abort(busy("The warehouse is busy with a run or other loads."));
     const timer = setTimeout(giveUp, MOST_WAIT_SECONDS * 1000);
     const workspace = { ...service.workspace(), isBrief: true, signal: patience.signal };
     const turn = { scratch, onTurn: () => clearTimeout(timer) };
     return landLive(workspace, service.project(), turn, (writer, landing) =>
-      landLoad(writer, load, landing).catch(blameSender),
+      work(writer, landing).catch(blameSender),
     ).finally(turn.onTurn);
   }
 
-  async function take(name: string, label: string | undefined, body: Readable): Promise<Receipt> {
-    sourceNamed(name);
-    if (waiting >= MOST_WAITING) {
-      throw busy(`${MOST_WAITING} loads are waiting already.`);
-    }
-    waiting += 1;
-    try {
-      return await withScratch(service.workspace(), (scratch) => land(name, label, body, scratch));
-    } finally {
-      waiting -= 1;
-      live.noteLoad();
-    }
+  function take(name: string, label: string | undefined, body: Readable): Promise<Receipt> {
+    return receive(name, body, ({ scratch, path, content }) => {
+      const load = { source: sourceNamed(service.project(), name), label, path, content };
+      return land(scratch, (writer, landing) => landLoad(writer, load, landing)).finally(
+        live.noteLoad,
+      );
+    });
   }
 
-  return { take };
+  function uploadOf({ name, file, feed }: Handed, path: string): Upload {
+    return { source: sourceNamed(service.project(), name), name: file, feed, path };
+  }
+
+  function upload(handed: Handed, body: Readable): Promise<TakenFile> {
+    return receive(handed.name, body, ({ scratch, path }) => {
+      const own = uploadOf(handed, path);
+      return land(join(scratch, "unpacked"), (writer, landing) => takeFile(writer, own, landing));
+    });
+  }
+
+  /** It needs no turn at the warehouse, but as much of the machine as a download. */
+  function preview(
+    handed: Handed,
+    body: Readable,
+    { queries, signal }: { queries: Queries; signal: AbortSignal },
+  ): Promise<FilePreview> {
+    return receive(handed.name, body, ({ scratch, path }) => {
+      const project = service.project();
+      const seconds = project.server.limits.download_time;
+      return queries.admit({ lane: "downloads", seconds, signal }, (workspace) =>
+        previewFile(workspace, project, uploadOf(handed, path), scratch).catch(blameSender),
+      );
+    });
+  }
+
+  return { take, upload, preview };
 }

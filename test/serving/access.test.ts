@@ -46,6 +46,11 @@ const RULES = {
   "GET /metrics/rows": [ALL_ANALYSTS, SALES],
   "POST /sql": [ANALYSTS, "", { sql: "select 1" }],
   "GET /tables": [ANALYSTS],
+  "GET /tables/:name": [ANALYSTS],
+  "GET /exports": [ANALYSTS],
+  "GET /sources": [ANALYSTS],
+  "GET /sources/:name/batches": [ANALYSTS],
+  "GET /sources/:name/rejections": [ANALYSTS],
   "GET /status": [ANALYSTS],
   "GET /checks": [ANALYSTS],
   "GET /ledger": [ANALYSTS],
@@ -58,6 +63,10 @@ const RULES = {
   "GET /runs/:id": [ANALYSTS],
   "POST /runs/:id/repeat": [["admin"]],
   "POST /runs/:id/cancel": [["admin"]],
+  "PUT /sources/:name/preview": [["admin"], "?file=b.csv", "id,amount\n8,1\n"],
+  "PUT /sources/:name/upload": [["admin"], "?file=b.csv", "id,amount\n8,1\n"],
+  "POST /batches/:id/undo": [["admin"]],
+  "POST /batches/:id/accept": [["admin"]],
   "GET /schedules": [ANALYSTS],
   "GET /alerts": [ANALYSTS],
   "POST /users": [["admin"], "", { name: "new", password: PASSWORD, role: "viewer" }],
@@ -101,7 +110,10 @@ describe("every route", () => {
 
     for (const [name, [allowed, query = "", body]] of Object.entries(RULES)) {
       const [method, path] = name.split(" ");
-      const named = path.replace("sources/:name", "sources/sales").replace(":name", "new");
+      const named = path
+        .replace("sources/:name", "sources/sales")
+        .replace("tables/:name", "tables/dwd.sales")
+        .replace(":name", "new");
       const address = named.replace(":id", "1") + query;
       const { output } = ROUTES.find((one) => one.method === method && one.path === path);
       for (const [who, client] of Object.entries(callers)) {

@@ -36,6 +36,18 @@ const principalSchema = z.object({
   expiresAt: time.nullable(),
 });
 
+const auditSchema = z.object({
+  at: time,
+  who: z.string().nullable(),
+  address: z.string().nullable(),
+  action: z.string(),
+  detail: z.string(),
+  outcome: z.enum(["done", "refused", "failed"]),
+});
+
+export type PrincipalEntry = z.output<typeof principalSchema>;
+export type AuditLine = z.output<typeof auditSchema>;
+
 function shown(service: Service, { digest: _, createdAt, expiresAt, ...principal }: Principal) {
   const end = expiresAt === null ? null : shownTime(service, expiresAt);
   return { ...principal, createdAt: shownTime(service, createdAt), expiresAt: end };
@@ -207,16 +219,7 @@ const ADMIN_ROUTES = [
     access: "admin",
     input: fields({ who: name.optional(), limit: whole(1, 100_000).default(100) }),
     output: z.object({
-      entries: z.array(
-        z.object({
-          at: time,
-          who: z.string().nullable(),
-          address: z.string().nullable(),
-          action: z.string(),
-          detail: z.string(),
-          outcome: z.enum(["done", "refused", "failed"]),
-        }),
-      ),
+      entries: z.array(auditSchema),
     }),
     async handle({ service, gate, input: { who, limit } }) {
       await gate.writeAudit();

@@ -5,6 +5,7 @@ import { ACCESS_ROUTES } from "./access.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
 import { RUN_ROUTES } from "./runs.js";
+import { SOURCE_ROUTES } from "./sources.js";
 import { WAREHOUSE_ROUTES } from "./warehouse.js";
 
 export const ROUTES: Route[] = [
@@ -39,6 +40,7 @@ export const ROUTES: Route[] = [
 
   ...METRIC_ROUTES,
   ...WAREHOUSE_ROUTES,
+  ...SOURCE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
   ...ACCESS_ROUTES,

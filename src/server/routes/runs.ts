@@ -33,6 +33,7 @@ const runSchema = z.object({
   notBefore: time,
   startedAt: time.nullable(),
   endedAt: time.nullable(),
+  seconds: z.number().nullable().describe("How long it took, or has taken so far."),
   counts: z.record(z.enum(["received", "duplicate", "rejected", "slices"]), z.int()).nullable(),
   steps: z.array(
     z.object({
@@ -45,9 +46,35 @@ const runSchema = z.object({
   failures: z.array(problemSchema),
 });
 
-const logSchema = z.array(
-  z.object({ at: time, level: z.enum(["info", "warning", "error"]), text: z.string() }),
-);
+const lineSchema = z.object({
+  at: time,
+  second: z.number().describe("Since the run's start."),
+  level: z.enum(["info", "warning", "error"]),
+  text: z.string(),
+});
+
+const scheduleSchema = z.object({
+  name: z.string(),
+  cron: z.string().optional(),
+  onFiles: z.boolean(),
+  select: z.string().optional(),
+  deadline: z.string().optional(),
+  nextAt: time.nullable(),
+});
+
+const alertSchema = z.object({
+  name: z.string(),
+  title: words,
+  line: words,
+  advice: words,
+  since: time,
+  told: z.array(z.string()),
+});
+
+export type RunEntry = z.output<typeof runSchema>;
+export type RunLine = z.output<typeof lineSchema>;
+export type ScheduleEntry = z.output<typeof scheduleSchema>;
+export type AlertEntry = z.output<typeof alertSchema>;
 
 const numbered = fields({ id: whole(1) });
 
@@ -62,6 +89,7 @@ function shown(service: Service, { process: _, notBefore, startedAt, endedAt, ..
     notBefore: shownTime(service, notBefore),
     startedAt: timeOf(startedAt),
     endedAt: timeOf(endedAt),
+    seconds: startedAt === null ? null : ((endedAt ?? service.now()) - startedAt) / 1000,
   };
 }
 
@@ -88,10 +116,13 @@ export const RUN_ROUTES = [
     summary: "One run, with its log so far",
     access,
     input: numbered,
-    output: runSchema.extend({ log: logSchema }),
+    output: runSchema.extend({ log: z.array(lineSchema) }),
     async handle({ service, input }) {
       const { job, log } = await showJob(service.store, input.id);
-      const lines = log.map(({ at, level, text }) => ({ at: shownTime(service, at), level, text }));
+      const lines = log.map(({ at, level, text }) => {
+        const second = (at - (job.startedAt ?? at)) / 1000;
+        return { at: shownTime(service, at), second, level, text };
+      });
       return { ...shown(service, job), log: lines };
     },
   }),
@@ -145,16 +176,7 @@ export const RUN_ROUTES = [
     summary: "The schedules, and when each is next due",
     access,
     output: z.object({
-      schedules: z.array(
-        z.object({
-          name: z.string(),
-          cron: z.string().optional(),
-          onFiles: z.boolean(),
-          select: z.string().optional(),
-          deadline: z.string().optional(),
-          nextAt: time.nullable(),
-        }),
-      ),
+      schedules: z.array(scheduleSchema),
     }),
     async handle({ service }) {
       const { schedules, timezone } = service.project();
@@ -179,16 +201,7 @@ export const RUN_ROUTES = [
     summary: "The alerts that fire at present",
     access,
     output: z.object({
-      alerts: z.array(
-        z.object({
-          name: z.string(),
-          title: words,
-          line: words,
-          advice: words,
-          since: time,
-          told: z.array(z.string()),
-        }),
-      ),
+      alerts: z.array(alertSchema),
     }),
     async handle({ service }) {
       const firing = await service.store.read((reader) => readRecords(reader, ALERTS));

@@ -2,10 +2,12 @@
 import { z } from "zod";
 import { askLedger, askQuery, askRejects } from "../../app/answers.js";
 import { tableCatalog } from "../../app/catalog.js";
+import { EXPORT_STATES, exportCatalog } from "../../app/console/exports.js";
+import { tableDetail } from "../../app/console/table-detail.js";
 import { latestChecks, status } from "../../app/status.js";
 import { reading } from "../../app/workspace.js";
 import { fields } from "../../project/schemas/common.js";
-import { problemSchema, route, time } from "../route.js";
+import { problemSchema, route, time, whole, words } from "../route.js";
 import { paging, rowsSchema, sendRows } from "../rows.js";
 
 const access = "analyst of all rows";
@@ -31,6 +33,40 @@ const checkSchema = z.object({
   failingRows: z.int(),
   finding: finding.nullable(),
 });
+
+const detailSchema = z.object({
+  name: z.string(),
+  place: problemSchema.shape.place.unwrap(),
+  sql: z.string().nullable(),
+  source: z.string().nullable(),
+  slice: z.array(z.string()),
+  builtAt: time.nullable(),
+  rows: z.int().nullable().describe("Null for a view."),
+  checks: z.array(
+    checkSchema.pick({ name: true, severity: true }).extend({ description: z.string().optional() }),
+  ),
+  metrics: z.array(z.object({ name: z.string(), label: words })),
+  exports: z.array(z.string()),
+});
+
+const exportSchema = z.object({
+  name: z.string(),
+  description: z.string().optional(),
+  target: z.string(),
+  tables: z.array(z.string()),
+  metrics: z.array(z.string()),
+  state: z.enum(EXPORT_STATES),
+  failures: z.array(finding),
+});
+
+const statusSchema = z.object({
+  clock: time.nullable(),
+  items: z.array(finding.extend({ state: z.string(), subject: z.string() })),
+});
+
+export type TableEntry = z.output<typeof tableSchema>;
+export type CheckEntry = z.output<typeof checkSchema>;
+export type StatusAnswer = z.output<typeof statusSchema>;
 
 export const WAREHOUSE_ROUTES = [
   route({
@@ -58,13 +94,35 @@ export const WAREHOUSE_ROUTES = [
 
   route({
     method: "GET",
+    path: "/tables/:name",
+    summary: "One table: its size, SQL and checks, and the metrics and exports that read it",
+    access,
+    input: fields({ name: z.string() }),
+    output: detailSchema,
+    handle: ({ service, queries, signal, input }) =>
+      queries.look(signal, (workspace) =>
+        reading(workspace, service.project(), (published) => tableDetail(published, input.name)),
+      ),
+  }),
+
+  route({
+    method: "GET",
+    path: "/exports",
+    summary: "The exports, and whether each target is up to date",
+    access,
+    output: z.object({ exports: z.array(exportSchema) }),
+    handle: ({ service, queries, signal }) =>
+      queries.look(signal, async (workspace) => ({
+        exports: await reading(workspace, service.project(), exportCatalog),
+      })),
+  }),
+
+  route({
+    method: "GET",
     path: "/status",
     summary: "What is stale, held or failing, why, and what to do",
     access,
-    output: z.object({
-      clock: time.nullable(),
-      items: z.array(finding.extend({ state: z.string(), subject: z.string() })),
-    }),
+    output: statusSchema,
     async handle({ service, queries, signal }) {
       const { lastRun, items } = await queries.look(signal, status);
       const mistakes = service
@@ -108,11 +166,16 @@ export const WAREHOUSE_ROUTES = [
     summary: "The rejected rows, with their origin and reason",
     access,
     isAudited: true,
-    input: fields({ source: z.string().optional(), ...paging }),
+    input: fields({
+      source: z.string().optional(),
+      batch: whole(1).optional(),
+      column: z.string().optional(),
+      ...paging,
+    }),
     output: rowsSchema,
     handle: (call) =>
       sendRows(call, "rejects", (workspace, consume) =>
-        askRejects(workspace, call.input.source, consume),
+        askRejects(workspace, call.input.source, consume, call.input),
       ),
   }),
 ];
