@@ -2,8 +2,8 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{src,packs,test}/**/*.test.ts"],
-    exclude: ["test/services/**"],
+    include: ["{src,web,packs,test}/**/*.test.ts"],
+    exclude: ["test/services/**", "test/browser/**"],
     // Tests run the real engine. The limit only ends a hang; speed is measured in bench/.
     testTimeout: 300_000,
     hookTimeout: 300_000,

@@ -12,6 +12,7 @@ const LAYERS = [
   "app",
   "export",
   "output",
+  "boards",
   "metrics",
   "build",
   "ingest",

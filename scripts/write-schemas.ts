@@ -1,6 +1,7 @@
 // Writes the JSON Schema of each kind of project file into schemas/, for editors.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { z } from "zod";
+import { boardSchema } from "../src/project/schemas/board.js";
 import { exportSchema } from "../src/project/schemas/export.js";
 import { fixturesSchema } from "../src/project/schemas/fixture.js";
 import { metricsSchema } from "../src/project/schemas/metric.js";
@@ -8,6 +9,7 @@ import { modelSchema } from "../src/project/schemas/model.js";
 import { packSchema, projectSchema } from "../src/project/schemas/project.js";
 import { alertSchema, reportSchema } from "../src/project/schemas/serving.js";
 import { sourceSchema } from "../src/project/schemas/source.js";
+import { wordsSchema } from "../src/project/schemas/words.js";
 
 const SCHEMAS = {
   project: projectSchema,
@@ -16,6 +18,8 @@ const SCHEMAS = {
   source: sourceSchema.partial(),
   model: modelSchema,
   metrics: metricsSchema,
+  board: boardSchema.partial(),
+  words: wordsSchema,
   export: exportSchema,
   alert: alertSchema.partial(),
   report: reportSchema.partial(),

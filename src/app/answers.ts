@@ -38,6 +38,8 @@ export interface MetricAnswer extends Answer {
 export interface Asking extends MetricRequest {
   /** Gives the rows behind the number. */
   rows?: boolean | undefined;
+  /** Of those rows, only these. */
+  columns?: readonly string[] | undefined;
   /** Whose row policies hold. */
   viewer?: Viewer | undefined;
 }
@@ -73,7 +75,11 @@ export async function askMetrics<Outcome>(
     const compile = request.rows ? compileDetail : compileMetrics;
     try {
       const ground = { reader, context, columns: new Map(footing.columns) };
-      const sql = await compile(ground, await restricted(ground, question, viewer));
+      const sql = await compile(
+        ground,
+        await restricted(ground, question, viewer),
+        request.columns,
+      );
       const basis = fingerprint([sql, footing.versionOf(tables)]);
       return await consume({ reader, sql, warnings, context, basis });
     } catch (error) {

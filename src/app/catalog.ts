@@ -1,10 +1,15 @@
 // What there is to ask about.
 import { basesOf, tablesOf } from "../metrics/request.js";
-import { offeredDimensions, scopeOf } from "../metrics/scope.js";
-import type { BaseMetric } from "../project/project.js";
+import { type Ground, offeredDimensions, scopeOf } from "../metrics/scope.js";
+import { metricsIn } from "../project/formula.js";
+import type { BaseMetric, Metric } from "../project/project.js";
+import { unique } from "../support/collections.js";
+import { GRAINS } from "../support/grains.js";
 import { lackingDimension, type Viewer } from "./access/policies.js";
 import { footingOf } from "./footing.js";
 import { loadSoundProject, reading, type Workspace } from "./workspace.js";
+
+export type MetricEntry = Awaited<ReturnType<typeof describeMetrics>>[number];
 
 /** Those that are built, and that the viewer may ask for. */
 export async function metricCatalog(workspace: Workspace, viewer: Viewer) {
@@ -12,29 +17,62 @@ export async function metricCatalog(workspace: Workspace, viewer: Viewer) {
   return reading(workspace, project, async (published) => {
     const { reader, context } = published;
     const columns = new Map((await footingOf(published)).columns);
-    const ground = { reader, context, columns };
-    const dimensionsOf = new Map<BaseMetric, string[]>();
-    for (const metric of [...project.metrics.values()].filter((one) => one.kind === "base")) {
-      const isBuilt = tablesOf(metric).every((name) => columns.has(name));
-      if (isBuilt && (await lackingDimension(ground, metric, viewer)) === undefined) {
-        dimensionsOf.set(metric, offeredDimensions(await scopeOf(ground, metric)));
-      }
-    }
-
-    const allowed = [...project.metrics.values()].filter((metric) =>
-      basesOf(project, metric).every((base) => dimensionsOf.has(base)),
-    );
-    return allowed.map((metric) => {
-      const { name, label, definition, unit, domain, subdomain, owner, status } = metric;
-      const bases = basesOf(project, metric);
-      const [first = [], ...others] = bases.map((base) => dimensionsOf.get(base) ?? []);
-      return {
-        ...{ name, label, definition, unit, domain, subdomain, owner, status },
-        dimensions: first.filter((one) => others.every((names) => names.includes(one))),
-        hasTime: bases.every(({ timing }) => "time" in timing),
-      };
-    });
+    return describeMetrics({ reader, context, columns }, viewer);
   });
+}
+
+/** Those whose tables the ground has the columns of. */
+export async function describeMetrics(ground: Ground, viewer?: Viewer) {
+  const { project } = ground.context;
+  const dimensionsOf = new Map<BaseMetric, string[]>();
+  for (const metric of [...project.metrics.values()].filter((one) => one.kind === "base")) {
+    const isBuilt = tablesOf(metric).every((name) => ground.columns.has(name));
+    if (isBuilt && !(viewer && (await lackingDimension(ground, metric, viewer)))) {
+      dimensionsOf.set(metric, offeredDimensions(await scopeOf(ground, metric)));
+    }
+  }
+
+  const allowed = [...project.metrics.values()].filter((metric) =>
+    basesOf(project, metric).every((base) => dimensionsOf.has(base)),
+  );
+  return allowed.map((metric) => {
+    const { name, label, definition, unit, better, domain, subdomain, owner, status } = metric;
+    const bases = basesOf(project, metric);
+    const [first = [], ...others] = bases.map((base) => dimensionsOf.get(base) ?? []);
+    return {
+      ...{ name, label, definition, unit, better, domain, subdomain, owner, status },
+      dimensions: first.filter((one) => others.every((names) => names.includes(one))),
+      hasTime: bases.every(({ timing }) => "time" in timing),
+      takesRange: bases.some(({ timing }) => "time" in timing),
+      whole: GRAINS.findLast((grain) => bases.some(({ whole }) => whole === grain)),
+      aggregate: metric.kind === "base" ? metric.aggregate : undefined,
+      parts: metric.kind === "base" ? [] : unique(metricsIn(metric.formula)),
+      technical: technicalDefinition(metric),
+    };
+  });
+}
+
+/** Under the keys of a metric's file. */
+function technicalDefinition(metric: Metric): Record<string, string> {
+  if (metric.kind === "formula") {
+    return { formula: metric.written };
+  }
+  const { timing } = metric;
+  const balance = timing.kind === "balance" ? timing : undefined;
+  const keys = {
+    model: metric.model,
+    [metric.aggregate]: metric.of.join(", "),
+    where: metric.where,
+    per: metric.per?.join(", "),
+    once_per: metric.oncePer.join(", "),
+    time: "time" in timing ? timing.time : undefined,
+    balance: balance && (balance.isOpening ? "at start" : "at end"),
+    until: balance?.until,
+    latest_per: balance?.latestPer?.join(", "),
+  };
+  return Object.fromEntries(
+    Object.entries(keys).flatMap(([key, text]) => (text ? [[key, text]] : [])),
+  );
 }
 
 /** In the order in which they are built. One that is not built yet has no columns. */

@@ -1,13 +1,14 @@
 // A metric request becomes one query: each part is aggregated apart, and only the figures are joined.
 import { type Formula, type Operand, operandsIn } from "../project/formula.js";
-import { isGrain } from "../project/metrics.js";
 import type { BaseMetric, Metric, Project } from "../project/project.js";
 import { unionAll } from "../sql/clauses.js";
 import { identifier, timestampLiteral } from "../sql/quote.js";
 import { indented } from "../sql/tokens.js";
 import { groupBy, known } from "../support/collections.js";
+import { isGrain } from "../support/grains.js";
 import type { Context } from "../warehouse/context.js";
 import { filterConditions } from "./filters.js";
+import { orderTerms } from "./order.js";
 import {
   groupedBy,
   keysOf,
@@ -60,7 +61,16 @@ export async function compileMetrics(ground: Ground, question: Question): Promis
     ...question.by.map((name) => `${keyValue(name)} as ${identifier(name)}`),
     ...question.metrics.flatMap((metric) => outputsOf(context, question, metric)),
   ];
-  const order = question.by.map((_, at) => `${at + 1} nulls last`).join(", ");
+  const suffixes = question.compare ? ["", ".prev", ".change"] : [""];
+  const columns = [
+    ...question.by,
+    ...question.metrics.flatMap(({ name }) => suffixes.map((suffix) => name + suffix)),
+  ];
+  const positionOf = (name: string) => String(columns.indexOf(name) + 1);
+  const order = [
+    ...orderTerms(question.order, columns, positionOf),
+    ...question.by.map((name) => `${positionOf(name)} nulls last`),
+  ].join(", ");
   const result = select(
     output,
     `${aggregated.length > 1 ? "combined" : "part_1"} as figures`,

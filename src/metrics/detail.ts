@@ -10,6 +10,7 @@ import { usageError } from "../support/problem.js";
 import { BATCHES } from "../warehouse/batches.js";
 import { readRecords } from "../warehouse/records.js";
 import { membersOf } from "./compile.js";
+import { orderTerms } from "./order.js";
 import {
   contribution,
   counts,
@@ -22,9 +23,14 @@ import {
 } from "./parts.js";
 import type { Question } from "./request.js";
 import { columnsOf, dimensionSql, type Ground, modelAlias } from "./scope.js";
-import { balanceEnd, readAt, windowsOfRange } from "./windows.js";
+import { readAt, windowsOfRange } from "./windows.js";
 
-export async function compileDetail(published: Ground, question: Question): Promise<string> {
+/** With `columns`, only those are given: the model's own, or dimensions. */
+export async function compileDetail(
+  published: Ground,
+  question: Question,
+  columns?: readonly string[],
+): Promise<string> {
   const { project, asOf } = published.context;
   const model = known(project.tables, question.bases[0]?.model ?? "");
   const names = namesOf(await columnsOf(published, model.name));
@@ -52,7 +58,7 @@ export async function compileDetail(published: Ground, question: Question): Prom
   }
   const [{ scope, conditions }] = members;
   const { time, until } = timesOf(scope);
-  const added = question.dimensions.filter((name) => !names.includes(name));
+  const added = (columns ?? question.dimensions).filter((name) => !names.includes(name));
   const contributes = anyOf(members.map(isBehindFigure));
   const list = [
     `${modelAlias(scope.metric)}.*`,
@@ -62,16 +68,19 @@ export async function compileDetail(published: Ground, question: Question): Prom
     `${allOf([...conditions, contributes])} as _counts`,
   ];
   const range = { ...question, grain: undefined, compare: undefined };
-  const { balance } = windowsOfRange(range, balanceEnd(question, asOf));
+  const { balance } = windowsOfRange(range, asOf);
   const during = until
     ? readAt(scope.metric.timing, range, balance).map(({ end }) => isOpenBetween(end, end))
     : inRange("_time", question);
-  const shown = [...names, ...added].map((name) => `detail.${identifier(name)}`);
+  const all = [...names, ...added];
+  const shown = (columns ?? all).map((name) => `detail.${identifier(name)}`);
   const order = [
+    ...orderTerms(question.order, columns ?? all, (name) => `detail.${identifier(name)}`),
     ...(time ? ["_time"] : []),
     ...model.key.map((name) => `detail.${identifier(name)}`),
   ];
-  const origin = source && kept ? await originJoin(ground, source, kept, isOwn) : undefined;
+  const origin =
+    source && kept && !columns ? await originJoin(ground, source, kept, isOwn) : undefined;
   return select(
     [...shown, ...(origin?.columns ?? [])],
     nested(select(list, scope.from(list.join())), "detail"),

@@ -3,8 +3,9 @@ import { anyOf, bracketed, isIn } from "../sql/clauses.js";
 import { literal } from "../sql/quote.js";
 import type { Column, ValueType } from "../sql/types.js";
 import { usageError } from "../support/problem.js";
-import type { FilterValue, Question } from "./request.js";
+import type { Question } from "./request.js";
 import { dimensionSql, type Ground, type Scope } from "./scope.js";
+import type { FilterValue } from "./typed.js";
 
 /** Conditions in engine SQL. A value is read by its dimension's type, so 1.5 never matches a 2. */
 export async function filterConditions(

@@ -1,8 +1,9 @@
 // Metrics that share their rows are aggregated together, as one part of the query.
-import type { Grain } from "../project/metrics.js";
+
 import { allOf, bracketed } from "../sql/clauses.js";
 import { identifier, timestampLiteral } from "../sql/quote.js";
 import { indented } from "../sql/tokens.js";
+import type { Grain } from "../support/grains.js";
 import { addDays } from "../support/time.js";
 import { midnight } from "./periods.js";
 import type { Question } from "./request.js";

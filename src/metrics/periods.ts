@@ -1,5 +1,5 @@
 // Calendar arithmetic for balances and comparisons. Times are wall-clock text, so they sort.
-import type { Grain } from "../project/metrics.js";
+import type { Grain } from "../support/grains.js";
 import { usageError } from "../support/problem.js";
 import { addDays, addSeconds, dayOf, fromDate, secondsBetween, toDate } from "../support/time.js";
 import type { Comparison } from "./request.js";
@@ -43,7 +43,7 @@ function addMonths(time: string, months: number): string {
   return fromDate(date);
 }
 
-function add(grain: Grain, time: string, count: number): string {
+export function add(grain: Grain, time: string, count: number): string {
   switch (grain) {
     case "hour":
       return addSeconds(time, count * 3600);

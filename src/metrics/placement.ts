@@ -1,7 +1,8 @@
 // Which periods a part's rows count for.
-import type { Grain } from "../project/metrics.js";
+
 import { allOf, selectRows } from "../sql/clauses.js";
 import { timestampLiteral } from "../sql/quote.js";
+import type { Grain } from "../support/grains.js";
 import {
   groupedBy,
   inRange,

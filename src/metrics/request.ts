@@ -1,19 +1,18 @@
 // A question as it is asked, and the same question checked against the project.
 import { metricsIn } from "../project/formula.js";
-import { GRAINS, type Grain, isGrain } from "../project/metrics.js";
 import type { BaseMetric, Metric, Project } from "../project/project.js";
 import { known, unique } from "../support/collections.js";
+import { GRAINS, type Grain, isGrain } from "../support/grains.js";
 import { type Problem, usageError } from "../support/problem.js";
 import { dayOf, parseTime } from "../support/time.js";
 import { suggest } from "../support/words.js";
+import type { FilterValue } from "./typed.js";
 import { partialPeriodIn } from "./whole-periods.js";
 
 /** No day follows it, so a range up to it has no end. */
 const LAST_DAY = "9999-12-31";
 
 export type Comparison = "yoy" | "prev";
-
-export type FilterValue = string | number | boolean | null;
 
 export interface MetricRequest {
   metrics: readonly string[];
@@ -25,6 +24,10 @@ export interface MetricRequest {
   /** Per dimension, the value or values to keep. */
   where?: Readonly<Record<string, FilterValue | readonly FilterValue[]>> | undefined;
   compare?: Comparison | undefined;
+  /** Compares the clock's day with only as much of the earlier day. */
+  sameTime?: boolean | undefined;
+  /** Columns of the answer. A leading `-` puts the largest first. */
+  order?: readonly string[] | undefined;
 }
 
 export interface Question {
@@ -40,6 +43,8 @@ export interface Question {
   to: string | undefined;
   filters: [dimension: string, values: readonly FilterValue[]][];
   compare: Comparison | undefined;
+  sameTime: boolean;
+  order: readonly string[];
   warnings: Problem[];
 }
 
@@ -77,6 +82,8 @@ export function toQuestion(project: Project, request: MetricRequest): Question {
     to: to === LAST_DAY ? undefined : to,
     filters: Object.entries(request.where ?? {}).map(([name, values]) => [name, [values].flat()]),
     compare: request.compare,
+    sameTime: request.sameTime ?? false,
+    order: request.order ?? [],
     warnings: [],
   };
   const mistake = mistakeIn(question) ?? partialPeriodIn(question);
@@ -95,7 +102,7 @@ function hasNoTime({ timing }: BaseMetric): boolean {
   return timing.kind === "now" || timing.kind === "timeless";
 }
 
-function findMetric(project: Project, name: string): Metric {
+export function findMetric(project: Project, name: string): Metric {
   const metric = project.metrics.get(name);
   if (!metric) {
     const remedy = suggest(name, [...project.metrics.keys()], `"tallyhouse metric" lists them.`);

@@ -1,6 +1,5 @@
 // What a metric's SQL can see: its model's row, and the dimension tables joined to it by key.
 import type { Reader } from "../engine/engine.js";
-import { GRAINS } from "../project/metrics.js";
 import type { BaseMetric } from "../project/project.js";
 import { bracketed } from "../sql/clauses.js";
 import { identifier, tableName } from "../sql/quote.js";
@@ -8,6 +7,7 @@ import { renderSql, type TableResolver } from "../sql/render.js";
 import { isName, tokenize } from "../sql/tokens.js";
 import { type Column, namesOf } from "../sql/types.js";
 import { known } from "../support/collections.js";
+import { GRAINS } from "../support/grains.js";
 import { usageError } from "../support/problem.js";
 import { suggest } from "../support/words.js";
 import type { Context } from "../warehouse/context.js";

@@ -1,5 +1,6 @@
 // The parts of a question as they are typed, on the command line and in an address alike.
-import type { FilterValue } from "./request.js";
+
+export type FilterValue = string | number | boolean | null;
 
 export type Filters = Record<string, FilterValue[]>;
 

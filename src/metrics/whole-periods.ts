@@ -1,5 +1,5 @@
 // Some metrics exist only for whole days or months, such as a monthly target.
-import { GRAINS } from "../project/metrics.js";
+import { GRAINS } from "../support/grains.js";
 import type { Problem } from "../support/problem.js";
 import { addDays, dayOf } from "../support/time.js";
 import { endOf, midnight, startOf } from "./periods.js";

@@ -1,9 +1,10 @@
 // Which stretches of time a balance is read at, and which ones a comparison looks back to.
-import type { Grain } from "../project/metrics.js";
+
 import type { Timing } from "../project/project.js";
 import { unionAll } from "../sql/clauses.js";
 import { unique } from "../support/collections.js";
-import { addDays, secondsBetween } from "../support/time.js";
+import type { Grain } from "../support/grains.js";
+import { addDays, addSeconds, secondsBetween } from "../support/time.js";
 import { counts, type Member, timesOf } from "./parts.js";
 import {
   earlierRange,
@@ -56,7 +57,7 @@ export async function windowsFor(
   const { grain, from, to, compare } = question;
   const knownEnd = balanceEnd(question, ground.context.asOf);
   if (!grain) {
-    return windowsOfRange(question, knownEnd);
+    return windowsOfRange(question, ground.context.asOf);
   }
   const hasBalance = question.bases.some(({ timing }) => timing.kind === "balance");
   // Finding where the data begins and ends reads all of it, which a range in the past can spare.
@@ -73,7 +74,19 @@ export async function windowsFor(
   const dataEnd = addDays(midnight(earliest(extent?.last ?? start, LAST_COMPARED_DAY)), 1);
   const flow = flowWindows(grain, question, { start, knownEnd, dataEnd });
   const back = (window: Window) => earlierWindow(grain, compare, window);
-  return { balance, earlierBalance: balance.map(back), earlierFlow: flow.map(back) };
+  const earlierFlow = flow.map((window) =>
+    asFarAsClock(question, ground.context.asOf, window, back(window)),
+  );
+  return { balance, earlierBalance: balance.map(back), earlierFlow };
+}
+
+/** Otherwise a morning would be compared with a whole day. */
+function asFarAsClock(question: Question, clock: string, window: Window, earlier: Window): Window {
+  const holdsClock = window.start <= clock && clock < window.end;
+  if (!question.sameTime || !holdsClock) {
+    return earlier;
+  }
+  return { ...earlier, end: addSeconds(earlier.end, -secondsBetween(clock, window.end)) };
 }
 
 function startsManyPeriods(grain: Grain, start: string, end: string): boolean {
@@ -82,15 +95,18 @@ function startsManyPeriods(grain: Grain, start: string, end: string): boolean {
 }
 
 /** Without a grain, the whole range is one period. The clock cuts it short, once it has begun. */
-export function windowsOfRange({ from, to, compare }: Question, knownEnd: string): Windows {
+export function windowsOfRange(question: Question, clock: string): Windows {
+  const { from, to, compare } = question;
+  const knownEnd = balanceEnd(question, clock);
   const start = midnight(from ?? knownEnd);
   const end = start < knownEnd ? knownEnd : addDays(to ?? start, 1);
   const askedEnd = to ? addDays(to, 1) : end;
-  const earlier = compare ? [earlierRange(compare, { period: start, start, end }, askedEnd)] : [];
+  const range = { period: start, start, end };
+  const earlier = compare ? [earlierRange(compare, range, askedEnd)] : [];
   return {
     balance: [{ period: start, start, end: knownEnd }],
     earlierBalance: earlier,
-    earlierFlow: earlier,
+    earlierFlow: earlier.map((window) => asFarAsClock(question, clock, range, window)),
   };
 }
 

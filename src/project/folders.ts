@@ -24,12 +24,14 @@ const PATTERNS = [
   "sources/**/*.{yaml,yml}",
   "models/**/*.sql",
   "metrics/**/*.{yaml,yml}",
+  "boards/**/*.{yaml,yml}",
   "exports/**/*.{yaml,yml}",
   "alerts/**/*.{yaml,yml}",
   "reports/**/*.{yaml,yml}",
   "tests/**/*.{yaml,yml}",
   "maps/*.csv",
   "holidays.csv",
+  "words.yaml",
 ];
 
 /** The given folder, or the nearest one above it, that holds a project. */

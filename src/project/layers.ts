@@ -1,8 +1,9 @@
 // A project's YAML file adapts a pack's of the same name: its keys are laid over the pack's.
+import type { z } from "zod";
 import { groupBy } from "../support/collections.js";
 import type { Problem } from "../support/problem.js";
 import { definedTwice, hasPlainName, type TextFile } from "./folders.js";
-import { type Locate, parseYaml, type YamlFile } from "./yaml-file.js";
+import { type Locate, parseYaml, validate, type YamlFile } from "./yaml-file.js";
 
 /** The files of one name, merged but not yet checked. */
 export interface Layered extends Pick<YamlFile, "data" | "at"> {
@@ -34,6 +35,21 @@ export function layFiles(
     };
     const data = parsed.map((file) => file.data).reduce(layOver, {});
     return { name, files: layers, data, at, isReadable: parsed.length === layers.length };
+  });
+}
+
+export type Named<File> = File & { name: string; at: Locate };
+
+/** Those that fit the schema, once they are merged. */
+export function loadLayered<File extends object>(
+  what: string,
+  schema: z.ZodType<File>,
+  files: readonly TextFile[],
+  problems: Problem[],
+): Named<File>[] {
+  return layFiles(what, files, problems).flatMap((layered) => {
+    const file = layered.isReadable ? validate(schema, layered, problems) : undefined;
+    return file ? [{ ...file, name: layered.name, at: layered.at }] : [];
   });
 }
 

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fingerprint } from "../support/fingerprint.js";
 import { VERSION } from "../support/package.js";
 import { type Problem, TallyhouseError } from "../support/problem.js";
+import { loadBoards } from "./boards.js";
 import { calendarModel } from "./calendar.js";
 import { loadConnections } from "./connections.js";
 import { readVariables, type Unset, withVariables } from "./environment.js";
@@ -18,6 +19,7 @@ import { type ProjectFile, projectSchema } from "./schemas/project.js";
 import { loadServing } from "./serving.js";
 import { resolveSettings } from "./settings.js";
 import { loadTables } from "./tables.js";
+import { loadWords } from "./words.js";
 import { parseYaml, validate } from "./yaml-file.js";
 
 export interface LoadedProject {
@@ -69,6 +71,7 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     name: config.name ?? basename(folder),
     folder,
     timezone: config.timezone,
+    currency: config.currency,
     engine: config.engine,
     connections,
     packs: packs.map(({ pack }) => pack),
@@ -76,6 +79,8 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     maps,
     ...loadTables(loading, under("sources/"), [calendar, ...under("models/")]),
     metrics: loadMetrics(loading, under("metrics/")),
+    boards: loadBoards(loading, under("boards/")),
+    words: loadWords(under("words.yaml"), problems),
     exports: loadExports(loading, under("exports/")),
     ...loadServing(loading, config, yaml.at, {
       alerts: under("alerts/"),

@@ -1,3 +1,4 @@
+import { isGrain } from "../support/grains.js";
 import { definedTwice, type TextFile } from "./folders.js";
 import { metricsIn, operandsIn, parseFormula } from "./formula.js";
 import { orderByNeeds } from "./graph.js";
@@ -5,13 +6,6 @@ import { expectAmong, expectTable, inspectRowSql, type Loading } from "./loading
 import type { BaseMetric, FormulaMetric, Metric, Timing } from "./project.js";
 import { AGGREGATES, type MetricFile, metricsSchema } from "./schemas/metric.js";
 import { type Locate, parseYaml, validate } from "./yaml-file.js";
-
-export const GRAINS = ["hour", "day", "week", "month", "quarter", "year"] as const;
-export type Grain = (typeof GRAINS)[number];
-
-export function isGrain(name: string): name is Grain {
-  return GRAINS.some((grain) => grain === name);
-}
 
 const METRIC_NAME = /^[\p{L}_][\p{L}\d_]*(\.[\p{L}_][\p{L}\d_]*)*$/u;
 
@@ -70,9 +64,9 @@ function loadMetric(
   function refuse(key: string, cause: string, remedy: string): undefined {
     loading.problems.push({ place: at(key), cause, remedy });
   }
-  const { domain, subdomain, owner, label = {}, definition = {}, status = "draft" } = file;
+  const { better, domain, subdomain, owner, label = {}, definition = {}, status = "draft" } = file;
   const unit = file.unit ?? (file.share === undefined ? undefined : "rate");
-  const basics = { name, label, definition, unit, domain, subdomain, owner, status, at };
+  const basics = { name, label, definition, unit, better, domain, subdomain, owner, status, at };
   const [aggregate, ...others] = AGGREGATES.filter((kind) => file[kind] !== undefined);
 
   if (!METRIC_NAME.test(name) || isGrain(name)) {
@@ -92,7 +86,7 @@ function loadMetric(
       const remedy = "Join metrics and numbers with + - * / and brackets.";
       return refuse("formula", "The formula cannot be read.", remedy);
     }
-    return { ...basics, kind: "formula", formula };
+    return { ...basics, kind: "formula", formula, written: file.formula ?? "" };
   }
   if (file.model === undefined) {
     return refuse("", `"${name}" has no model.`, "Name its table under model.");

@@ -2,6 +2,7 @@
 import type { Literal } from "../sql/quote.js";
 import type { ValueType } from "../sql/types.js";
 import type { Place, Problem } from "../support/problem.js";
+import type { Board } from "./boards.js";
 import type { Formula } from "./formula.js";
 import { hasRemoteFiles } from "./remote-files.js";
 import type { CheckFile } from "./schemas/check.js";
@@ -13,6 +14,7 @@ import type { AGGREGATES, MetricFile } from "./schemas/metric.js";
 import type { ModelFile } from "./schemas/model.js";
 import type { PackFile } from "./schemas/project.js";
 import type { ColumnFile, FeedFile, SourceFile } from "./schemas/source.js";
+import type { Glossary } from "./schemas/words.js";
 import type { Serving } from "./serving.js";
 import type { Locate } from "./yaml-file.js";
 
@@ -20,6 +22,7 @@ export interface Project extends Serving {
   name: string;
   folder: string;
   timezone: string;
+  currency: string;
   engine: EngineConfig;
   connections: Map<string, Connection>;
   packs: Pack[];
@@ -30,6 +33,8 @@ export interface Project extends Serving {
   /** Every table and view by full name, each after those that it reads. */
   tables: Map<string, Table>;
   metrics: Map<string, Metric>;
+  boards: Board[];
+  words: Glossary;
   exports: Map<string, Export>;
   /** Read only on demand, since a run needs none. Adds their mistakes to `problems`. */
   readFixtures(problems: Problem[]): Fixture[];
@@ -176,6 +181,7 @@ interface MetricBasics {
   label: { en?: string | undefined; zh?: string | undefined };
   definition: { en?: string | undefined; zh?: string | undefined };
   unit: string | undefined;
+  better: MetricFile["better"];
   domain: string | undefined;
   subdomain: string | undefined;
   owner: string | undefined;
@@ -217,6 +223,8 @@ export interface BaseMetric extends MetricBasics {
 export interface FormulaMetric extends MetricBasics {
   kind: "formula";
   formula: Formula;
+  /** The formula as its file has it. */
+  written: string;
 }
 
 export type Metric = BaseMetric | FormulaMetric;

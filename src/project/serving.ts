@@ -1,11 +1,10 @@
 // Schedules, channels, row policies, alerts and reports.
 import picomatch from "picomatch";
-import type { z } from "zod";
 import { namesOf } from "../sql/types.js";
 import { suggest } from "../support/words.js";
 import { mistakeInChannel } from "./channels.js";
 import type { TextFile } from "./folders.js";
-import { layFiles } from "./layers.js";
+import { loadLayered, type Named } from "./layers.js";
 import { expectTable, inspectRowSql, type Loading } from "./loading.js";
 import type { ChannelFile } from "./schemas/channel.js";
 import type { ProjectFile } from "./schemas/project.js";
@@ -18,9 +17,7 @@ import {
   type ScheduleFile,
   type ServerConfig,
 } from "./schemas/serving.js";
-import { type Locate, validate } from "./yaml-file.js";
-
-type Named<File> = File & { name: string; at: Locate };
+import type { Locate } from "./yaml-file.js";
 
 export type Schedule = Named<ScheduleFile>;
 export type Channel = Named<ChannelFile>;
@@ -74,8 +71,8 @@ export function loadServing(
     schedules: entriesOf("schedules", config.schedules),
     channels: entriesOf("channels", config.channels),
     policies: entriesOf("policies", config.policies),
-    alerts: loadNotices(loading, "alert", alertSchema, files.alerts),
-    reports: loadNotices(loading, "report", reportSchema, files.reports),
+    alerts: loadLayered("alert", alertSchema, files.alerts, loading.problems),
+    reports: loadLayered("report", reportSchema, files.reports, loading.problems),
   };
   inspect(loading, all);
   return {
@@ -83,18 +80,6 @@ export function loadServing(
     alerts: all.alerts.filter(({ enabled }) => enabled),
     reports: all.reports.filter(({ enabled }) => enabled),
   };
-}
-
-function loadNotices<File extends object>(
-  { problems }: Loading,
-  what: string,
-  schema: z.ZodType<File>,
-  files: readonly TextFile[],
-): Named<File>[] {
-  return layFiles(what, files, problems).flatMap((layered) => {
-    const file = layered.isReadable ? validate(schema, layered, problems) : undefined;
-    return file ? [{ ...file, name: layered.name, at: layered.at }] : [];
-  });
 }
 
 function inspect(loading: Loading, { schedules, channels, policies, alerts, reports }: Serving) {

@@ -12,7 +12,9 @@ import {
   TallyhouseError,
   usageError,
 } from "../support/problem.js";
+import { compressJson } from "./compress.js";
 import { failureOf, MOST_BODY_BYTES } from "./errors.js";
+import { servePages } from "./pages.js";
 import {
   type Access,
   BASE_PATH,
@@ -100,6 +102,9 @@ export function createHttp(routes: readonly Route[], parts: Parts): FastifyInsta
     noteCall(parts, request, reply);
   });
 
+  http.addHook("onSend", compressJson);
+
+  void http.register(servePages);
   for (const own of routes) {
     const { method, path, access, isAudited } = own;
     const handler = (request: FastifyRequest, reply: FastifyReply) =>
@@ -116,7 +121,10 @@ export function createHttp(routes: readonly Route[], parts: Parts): FastifyInsta
 }
 
 function nameOf({ method, routeOptions: { url } }: FastifyRequest): string {
-  return url === undefined ? "unknown" : `${method} ${url.slice(BASE_PATH.length)}`;
+  if (url === undefined) {
+    return "unknown";
+  }
+  return url.startsWith(BASE_PATH) ? `${method} ${url.slice(BASE_PATH.length)}` : "page";
 }
 
 function tokenOf({ headers }: FastifyRequest): string {

@@ -134,7 +134,7 @@ export function createQueries(service: Service, meters: Meters, stopping: AbortS
 export interface Shape {
   key: unknown;
   select(sql: string): string;
-  limit?: number;
+  limit?: number | undefined;
 }
 
 function timedOut(seconds: number): TimedOut {

@@ -57,6 +57,8 @@ export interface Batch {
   /** The run that received it, and that run's clock. */
   run: number;
   landedAt: string;
+  /** When a stream last added to it. */
+  grownAt: string | null;
   received: number;
   /**
    * How many of its rows are published, if it is a stream's. Such a batch grows for a while, so that
@@ -87,6 +89,7 @@ export const BATCHES: RecordTable<Batch> = {
     reading: "varchar",
     run: "bigint",
     landedAt: "timestamp",
+    grownAt: "timestamp",
     received: "bigint",
     refined: "bigint",
     parts: "json",

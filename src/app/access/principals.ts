@@ -9,10 +9,10 @@ import {
 } from "../../control/access.js";
 import type { Store } from "../../control/store.js";
 import type { Reader, Writer } from "../../engine/engine.js";
-import { isGrain } from "../../project/metrics.js";
 import type { Project } from "../../project/project.js";
 import { literal } from "../../sql/quote.js";
 import { namesOf } from "../../sql/types.js";
+import { isGrain } from "../../support/grains.js";
 import { Refused, usageError } from "../../support/problem.js";
 import { suggest } from "../../support/words.js";
 import { addRecords, putRecords, readRecords, removeRecords } from "../../warehouse/records.js";

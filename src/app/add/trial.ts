@@ -98,6 +98,7 @@ async function landAside(
     landedAt: "",
     received: sum(parts.map((part) => part.rows)),
     parts,
+    grownAt: null,
     refined: null,
     gone: null,
     replaces: [],

@@ -5,6 +5,7 @@ import { type Problem, TallyhouseError } from "../../support/problem.js";
 import { wallClock } from "../../support/time.js";
 import { contextOf } from "../../warehouse/context.js";
 import { type Workspace, withEngine } from "../workspace.js";
+import { bindBoards } from "./bind-boards.js";
 import { bindProject } from "./bind-project.js";
 import { bindServing } from "./bind-serving.js";
 
@@ -23,6 +24,7 @@ export async function validate(workspace: Workspace, { project, problems }: Load
       const bound = await bindProject(reader, contextOf(project, engine.dialect, now));
       if (problems.length + bound.problems.length === 0) {
         await bindServing(bound);
+        await bindBoards(bound);
       }
       return bound;
     }),

@@ -40,6 +40,8 @@ export function addReadCommands(program: Command): void {
     .addOption(
       new Option("--compare <with>", "add the year or the period before").choices(["yoy", "prev"]),
     )
+    .option("--same-time", "compare the clock's day with only as much of the earlier day")
+    .option("--order <columns>", "sort by these; -NAME puts the largest first", commaList)
     .option("--sql", "print the query instead of running it")
     .option("--rows", "list the rows behind the number, with their files and lines")
     .action(async (names: string | undefined, options: MetricOptions) => {

@@ -34,7 +34,7 @@ export function listening(command: Command): Command {
 
 export function addServeCommands(program: Command): void {
   listening(
-    declare(program, "serve", "Run the schedules, the alerts and the API, until stopped", [
+    declare(program, "serve", "Run the schedules, alerts, API and web app, until stopped", [
       "serve",
       "serve --host 0.0.0.0 --port 8080",
     ]),

@@ -27,6 +27,7 @@ const BUSY_HOURS = { from: "08:00", to: "22:00" };
 
 interface StartOptions extends ProjectOptions, ListenOptions {
   serve?: boolean;
+  open?: boolean;
   pack?: string[];
   timezone?: string;
 }
@@ -45,6 +46,7 @@ export function addStartCommands(program: Command): void {
     .option("--pack <names>", "the packs to show (default: all)", commaList)
     .option("--timezone <zone>", "where the company's day is (default: Asia/Shanghai)")
     .option("--no-serve", "end once the figures are printed")
+    .option("--no-open", "do not open the browser")
     .action((directory: string | undefined, options: StartOptions) =>
       showDemo(directory ?? options.project ?? DEMO_FOLDER, options),
     );
@@ -151,7 +153,7 @@ async function showDemo(folder: string, options: StartOptions): Promise<void> {
   }
 }
 
-async function serveDemo(folder: string, options: ListenOptions, runs: DemoRun[]): Promise<void> {
+async function serveDemo(folder: string, options: StartOptions, runs: DemoRun[]): Promise<void> {
   const { serveUntilStopped } = await import("../serving.js");
   const { demoToken } = await import("../../app/demo.js");
   const { continueCompany } = await import("../../app/simulate-live/demo-company.js");
@@ -159,9 +161,15 @@ async function serveDemo(folder: string, options: ListenOptions, runs: DemoRun[]
     async onStart(service, url) {
       const token = await demoToken(service.store, service.project(), "visitor");
       const [metric] = service.project().metrics.keys();
-      print(`\nAsk the API, with a token that is good for a day:
+      const link = `${url}/#token=${token}`;
+      print(`\nThis link signs you in, and is good for a day:
+  ${link}
+Or ask the API:
   curl -H "Authorization: Bearer ${token}" \\
     "${url}/api/v1/metrics/query?metrics=${metric}"\n`);
+      if (options.open && process.stdout.isTTY) {
+        await openBrowser(link);
+      }
     },
     async alongside(service, url, signal) {
       tell(indent(describeCompanyTime(service.project().timezone)));
@@ -169,6 +177,11 @@ async function serveDemo(folder: string, options: ListenOptions, runs: DemoRun[]
       await continueCompany(service.workspace(), { runs, url, token, signal, log: service.log });
     },
   });
+}
+
+async function openBrowser(link: string): Promise<void> {
+  const { default: open } = await import("open");
+  await open(link).catch(() => tell("No browser could be opened. Follow the link above."));
 }
 
 function describeCompanyTime(timezone: string): string {

@@ -3,8 +3,8 @@ import { type StoredColumn, storedColumnsOf } from "../../connections/capacity.j
 import type { Database } from "../../connections/database.js";
 import type { RemoteColumn } from "../../connections/driver.js";
 import { listTables, named, quotedTable } from "../../connections/tables.js";
-import { isGrain } from "../../project/metrics.js";
 import { type Column, namesOf } from "../../sql/types.js";
+import { isGrain } from "../../support/grains.js";
 import { failure, type Problem, TallyhouseError } from "../../support/problem.js";
 import { nearest } from "../../support/words.js";
 import { type ExportColumn, keyInOrder } from "../content.js";

@@ -39,6 +39,7 @@ export function nextBatch(
     run,
     landedAt: rereads?.landedAt ?? clock,
     received: 0,
+    grownAt: null,
     refined: null,
     parts: [],
     gone: null,

@@ -63,6 +63,7 @@ export async function appendToStream(
   const batch = {
     ...start,
     run: inflow.run,
+    grownAt: inflow.clock,
     received: grown.rows,
     refined: start.refined ?? 0,
     parts: [grown],

@@ -37,6 +37,7 @@ const metric = fields({
   label: bilingual.optional(),
   definition: bilingual.optional().describe("What the number means, in business words."),
   unit: name.optional().describe('Free text. "rate" marks a fraction, compared by difference.'),
+  better: z.enum(["higher", "lower"]).optional().describe("Colours a change as good or bad."),
   ...shared,
   sum: sql.optional(),
   count: sql.optional().describe('"*", or a value that is counted where it is not NULL.'),

@@ -8,6 +8,11 @@ import { policySchema, scheduleSchema, serverSchema } from "./serving.js";
 export const projectSchema = fields({
   name: name.optional().describe("Default: the folder's name."),
   timezone: timezone.default("Asia/Shanghai").describe("The zone of every stored timestamp."),
+  currency: z
+    .string()
+    .regex(/^[A-Z]{3}$/, "Write a code such as CNY or EUR.")
+    .default("CNY")
+    .describe('Shown with the metrics whose unit is "money".'),
   packs: names.default([]).describe("Built-in packs by name, or folders."),
   settings: z
     .record(z.string(), z.record(z.string(), scalar))

@@ -2,71 +2,32 @@
 import { z } from "zod";
 import { askMetrics } from "../../app/answers.js";
 import { metricCatalog } from "../../app/catalog.js";
-import type { MetricRequest } from "../../metrics/request.js";
-import { type Filters, itemsOf, withFilter } from "../../metrics/typed.js";
-import { fields, oneOrMore } from "../../project/schemas/common.js";
+import { freshnessOf } from "../../app/freshness.js";
+import { fields } from "../../project/schemas/common.js";
 import { bracketed } from "../../sql/clauses.js";
-import { identifier, literal } from "../../sql/quote.js";
-import { usageError } from "../../support/problem.js";
-import type { Answered } from "../queries.js";
-import { Payload, problemSchema, route, whole, words } from "../route.js";
-import { format, JSON_TYPE, paging, rowsSchema, sendRows } from "../rows.js";
-
-const list = oneOrMore(z.string()).transform((lists) => lists.flatMap(itemsOf));
-
-const subject = {
-  metrics: list.describe("Names, with commas between them."),
-  from: z.string().optional().describe("The first day."),
-  to: z.string().optional().describe("The last day, included."),
-  where: oneOrMore(z.string())
-    .default([])
-    .describe("dimension=value, or =a,b for either, or = for none."),
-};
-
-const question = {
-  ...subject,
-  by: list.default([]).describe("Dimensions, and hour, day, week, month, quarter or year."),
-  compare: z.enum(["yoy", "prev", ""]).optional(),
-};
-
-type Typed = z.output<z.ZodObject<typeof subject>> &
-  Partial<z.output<z.ZodObject<typeof question>>>;
-
-/** A form sends its empty fields too. */
-function requestOf({ metrics, by, from, to, where, compare }: Typed): MetricRequest {
-  let filters: Filters = {};
-  for (const text of where.filter(Boolean)) {
-    const more = withFilter(filters, text);
-    if (!more) {
-      throw usageError({ cause: `"${text}" is no filter.`, remedy: "Write one such as site=S1." });
-    }
-    filters = more;
-  }
-  return {
-    metrics,
-    by,
-    where: filters,
-    from: from || undefined,
-    to: to || undefined,
-    compare: compare || undefined,
-  };
-}
-
-function cachedPayload({ text, wasCached }: Answered): Payload {
-  return new Payload(text, JSON_TYPE, { "tallyhouse-cache": wasCached ? "hit" : "miss" });
-}
+import { identifier, identifiers, literal } from "../../sql/quote.js";
+import { GRAINS } from "../../support/grains.js";
+import { cachedPayload, list, question, requestOf, subject } from "../questions.js";
+import { problemSchema, route, time, whole, words } from "../route.js";
+import { paging, rowsSchema, sendRows } from "../rows.js";
 
 const metricSchema = z.object({
   name: z.string(),
   label: words,
   definition: words,
   unit: z.string().optional(),
+  better: z.enum(["higher", "lower"]).optional(),
   domain: z.string().optional(),
   subdomain: z.string().optional(),
   owner: z.string().optional(),
   status: z.enum(["draft", "approved", "deprecated"]),
   dimensions: z.array(z.string()),
   hasTime: z.boolean().describe("Whether it takes a time grain."),
+  takesRange: z.boolean().describe("Whether a range of days applies to any part of it."),
+  whole: z.enum(GRAINS).optional().describe("It exists only for whole periods of this length."),
+  aggregate: z.string().optional().describe("Such as sum. A formula has none."),
+  parts: z.array(z.string()).describe("The metrics that its formula names."),
+  technical: z.record(z.string(), z.string()).describe("How it is computed, as its file says."),
 });
 
 export const METRIC_ROUTES = [
@@ -86,12 +47,14 @@ export const METRIC_ROUTES = [
     path: "/metrics/query",
     summary: "Compute metrics",
     access: "viewer",
-    input: fields({ ...question, format }),
+    input: fields({ ...question, format: paging.format, limit: paging.limit }),
     output: rowsSchema,
     async handle(call) {
       const asking = { ...requestOf(call.input), viewer: call.caller };
+      const { limit } = call.input;
+      const shape = { key: ["figures", limit], select: (sql: string) => sql, limit };
       return call.input.format === "json"
-        ? cachedPayload(await call.queries.answer(asking, { key: "figures", select: (sql) => sql }))
+        ? cachedPayload(await call.queries.answer(asking, shape))
         : sendRows(call, "metrics", (workspace, consume) => askMetrics(workspace, asking, consume));
     },
   }),
@@ -104,24 +67,38 @@ export const METRIC_ROUTES = [
     input: fields({
       ...subject,
       dimension: z.string(),
+      label: z.string().optional().describe("A dimension that names each value."),
       search: z.string().default("").describe("Only values that contain this, in any case."),
       limit: whole(1, 10_000).default(1000),
     }),
     output: rowsSchema,
     async handle({ queries, input, caller }) {
-      const { dimension, search, limit } = input;
-      const name = identifier(dimension);
-      const contains = `strpos(lower(cast(${name} as varchar)), lower(${literal(search)})) > 0`;
+      const { dimension, label, search, limit } = input;
+      const by = label && label !== dimension ? [dimension, label] : [dimension];
+      const contains = (name: string) =>
+        `strpos(lower(cast(${identifier(name)} as varchar)), lower(${literal(search)})) > 0`;
       const select = (sql: string) => `
-        select ${name} from ${bracketed(sql)} as figures
-        where ${search === "" ? "true" : contains}
+        select ${identifiers(by)} from ${bracketed(sql)} as figures
+        where ${search === "" ? "true" : by.map(contains).join(" or ")}
         order by 1 nulls last
         limit ${limit + 1}`;
-      const asking = { ...requestOf({ ...input, by: [dimension] }), viewer: caller };
+      const asking = { ...requestOf({ ...input, by }), viewer: caller };
       return cachedPayload(
         await queries.answer(asking, { key: ["values", search, limit], select, limit }),
       );
     },
+  }),
+
+  route({
+    method: "GET",
+    path: "/metrics/freshness",
+    summary: "When each source beneath these metrics last had rows",
+    access: "viewer",
+    input: fields({ metrics: list }),
+    output: z.object({ sources: z.array(z.object({ name: z.string(), fedAt: time.nullable() })) }),
+    handle: async ({ queries, input, signal }) => ({
+      sources: await queries.look(signal, (workspace) => freshnessOf(workspace, input.metrics)),
+    }),
   }),
 
   route({
@@ -147,7 +124,7 @@ export const METRIC_ROUTES = [
     summary: "The rows behind a number, with their files and lines",
     access: "analyst",
     isAudited: true,
-    input: fields({ ...subject, by: question.by, ...paging }),
+    input: fields({ ...subject, by: question.by, order: question.order, ...paging }),
     output: rowsSchema,
     handle(call) {
       const asking = { ...requestOf(call.input), rows: true, viewer: call.caller };

@@ -1,0 +1,205 @@
+// Lines and bars, over time or over the values of a dimension.
+import type { MetricEntry } from "../../../src/app/catalog.js";
+import { TIME, type TileQuestion } from "../../../src/boards/question.js";
+import { earlierRange, midnight } from "../../../src/metrics/periods.js";
+import { groupBy, sum } from "../../../src/support/collections.js";
+import { type Grain, isGrain } from "../../../src/support/grains.js";
+import { addDays, dayOf, secondsBetween } from "../../../src/support/time.js";
+import type { Row } from "../../api/client.js";
+import { type Site, useSite } from "../../api/site.js";
+import { Plot, type Series } from "../../design/Plot.js";
+import { Empty, Loaded } from "../../design/states.js";
+import { formatFigure, numberOf, unitOf } from "../../language/figures.js";
+import { t } from "../../language/language.js";
+import { labelOf, periodName } from "../../language/terms.js";
+import { openNumber } from "../../number/address.js";
+import {
+  narrowed,
+  parametersOf,
+  resolved,
+  shownValue,
+  useFigures,
+  withNames,
+  withoutComparison,
+} from "../asking.js";
+import { byKey, isSum, MOST_POINTS, periodsIn, valuesOver } from "./series.js";
+import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
+
+const MOST_SERIES = 8;
+const QUIET_COLOUR = 7;
+
+const EARLIER = { prev: t("Period before", "上期"), yoy: t("Last year", "去年同期") };
+
+/** The range before this one. By grain, `prev` would give each day the day before it. */
+function rangeBefore(question: TileQuestion): TileQuestion {
+  const { from = "", to = "", grain } = question.period;
+  const range = { period: from, start: midnight(from), end: addDays(to, 1) };
+  const { start, end } = earlierRange("prev", range, range.end);
+  const period = { from: dayOf(start), to: dayOf(addDays(end, -1)), grain };
+  return { ...withoutComparison(question), period };
+}
+
+export function Chart(props: TileProps) {
+  const { tile, metrics, question } = props;
+  const site = useSite();
+  const along = resolved(question, tile.by[0] ?? TIME);
+  const across = tile.across && resolved(question, tile.across);
+  // More than one series beside their earlier selves could not be told apart.
+  const compare = metrics.length === 1 && !across && isGrain(along) ? question.compare : undefined;
+  const asked = compare === "yoy" ? question : withoutComparison(question);
+  const split = { by: withNames(metrics, across ? [along, across] : [along]) };
+  const query = useFigures(asked, split);
+  const before = compare === "prev" ? rangeBefore(question) : undefined;
+  const earlier = useFigures(before, split);
+  const units = groupBy(metrics, ({ unit }) => (unit === "rate" || unit === "money" ? unit : ""));
+  const [unit, ...otherUnits] = new Set(metrics.map((metric) => unitOf(site, metric)));
+  return (
+    <TileFrame
+      of={props}
+      note={otherUnits.length === 0 ? unit : undefined}
+      warnings={query.data?.warnings}
+      file={{ path: "/metrics/query", parameters: parametersOf(asked, split) }}
+    >
+      <Loaded query={earlier.error ? earlier : query} height={246}>
+        {({ rows }) => {
+          const drawing = { ...props, along, across, rows, compare };
+          const back = before && { question: before, rows: earlier.data?.rows };
+          // A rate and an amount cannot share an axis.
+          return units.map((alike) => (
+            <Drawing key={alike[0].name} {...drawing} metrics={alike} before={back} />
+          ));
+        }}
+      </Loaded>
+    </TileFrame>
+  );
+}
+
+interface DrawingProps extends TileProps {
+  along: string;
+  across: string | undefined;
+  rows: Row[];
+  compare: TileQuestion["compare"];
+  before: { question: TileQuestion; rows: Row[] | undefined } | undefined;
+}
+
+function isTooFine(grain: Grain, { from, to }: TileQuestion["period"]): boolean {
+  return grain === "hour" && !!from && !!to && secondsBetween(from, to) > MOST_POINTS * 3600;
+}
+
+/** A row for each place on the axis, which holds at least its key. */
+function placesOf({ along, rows, question }: DrawingProps): Row[] {
+  if (!isGrain(along)) {
+    return [...byKey(rows, along).values()];
+  }
+  return periodsIn(along, question.period, rows).map((period) => ({ [along]: period }));
+}
+
+function Drawing(props: DrawingProps) {
+  const { tile, metrics, question, view, along, across, rows } = props;
+  const site = useSite();
+  const [metric] = metrics;
+  if (!metric || rows.length === 0) {
+    return <NoData />;
+  }
+  const places = isGrain(along) && isTooFine(along, question.period) ? undefined : placesOf(props);
+  if (!places || places.length > MOST_POINTS) {
+    return (
+      <Empty>
+        {t(
+          "Too many points to draw. Narrow the period or the filters.",
+          "数据点过多，请缩小时间范围或增加筛选。",
+        )}
+      </Empty>
+    );
+  }
+  const all = seriesOf(site, props, metric, places);
+  const series = [...all.slice(0, MOST_SERIES), ...earlierSeries(props, metric, places)];
+  const isUnderWay = isGrain(along) && (question.period.to ?? view.clock) >= dayOf(view.clock);
+  // A stack stands for a total, so it needs all of its parts, and parts that add up.
+  const isStacked = across && isSum(metric) && all.length <= MOST_SERIES;
+  const bars = isStacked ? "stack" : "bars";
+  return (
+    <>
+      <Plot
+        label={titleOf(props)}
+        shape={tile.show === "line" ? "line" : bars}
+        places={places.map((row) => {
+          const name = shownValue(site, row, along);
+          return {
+            name,
+            short: isGrain(along) ? periodName(along, String(row[along]), true) : name,
+          };
+        })}
+        series={series}
+        unfinished={
+          isUnderWay ? places.findLastIndex((row) => String(row[along]) <= view.clock) : undefined
+        }
+        format={(value, form) => formatFigure(site, metric, value, form)}
+        onOpen={(at) =>
+          openNumber(view.address, metric.name, narrowed(question, [along], places[at] ?? {}))
+        }
+      />
+      {props.before && !props.before.rows && <span aria-busy hidden />}
+      {all.length > MOST_SERIES && (
+        <p className="quiet small">
+          {t(
+            `The ${MOST_SERIES} largest of ${all.length}.`,
+            `共 ${all.length} 项，显示最大的 ${MOST_SERIES} 项。`,
+          )}
+        </p>
+      )}
+    </>
+  );
+}
+
+function seriesOf(site: Site, props: DrawingProps, first: MetricEntry, places: Row[]): Series[] {
+  const { metrics, along, across, rows, view } = props;
+  function valuesOf(metric: MetricEntry, own: readonly Row[]) {
+    const keyed = byKey(own, along);
+    return isGrain(along)
+      ? valuesOver(
+          places.map((row) => String(row[along])),
+          keyed,
+          metric,
+          view.clock,
+        )
+      : places.map((row) => numberOf(keyed.get(row[along])?.[metric.name]));
+  }
+  if (!across) {
+    return metrics.map((metric, colour) => ({
+      name: labelOf(metric),
+      values: valuesOf(metric, rows),
+      colour,
+    }));
+  }
+  const size = ({ values }: Pick<Series, "values">) =>
+    sum(values.map((value) => Math.abs(value ?? 0)));
+  return groupBy(rows, (row) => row[across])
+    .map((own) => ({ name: shownValue(site, own[0], across), values: valuesOf(first, own) }))
+    .toSorted((one, other) => size(other) - size(one))
+    .map((series, colour) => ({ ...series, colour }));
+}
+
+function earlierSeries(props: DrawingProps, metric: MetricEntry, places: Row[]): Series[] {
+  const { compare, along, rows, before, view } = props;
+  if (!compare || !isGrain(along) || before?.rows?.length === 0) {
+    return [];
+  }
+  const basics = { name: EARLIER[compare], colour: QUIET_COLOUR, isEarlier: true };
+  if (!before) {
+    const periods = places.map((row) => String(row[along]));
+    const values = valuesOver(
+      periods,
+      byKey(rows, along),
+      metric,
+      view.clock,
+      `${metric.name}.prev`,
+    );
+    return values.some(Boolean) ? [{ ...basics, values }] : [];
+  }
+  const periods = periodsIn(along, before.question.period, []).slice(0, places.length);
+  const values = before.rows
+    ? valuesOver(periods, byKey(before.rows, along), metric, view.clock)
+    : [];
+  return [{ ...basics, values, placeNames: periods.map((period) => periodName(along, period)) }];
+}
