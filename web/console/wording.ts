@@ -1,0 +1,54 @@
+// The server speaks English. Its most frequent sentences are put into Chinese here, and any other is
+// shown as it is.
+import { t } from "../language/language.js";
+import { formatNumber } from "../language/numbers.js";
+
+const CHINESE: [RegExp, string][] = [
+  [/a required value is missing/, "缺少必填值"],
+  [/breaks the rule (\w+)/, "违反规则 $1"],
+  [/the code (".*") is unmapped in (\S+\.csv)/, "编码 $1 未在 $2 中映射"],
+  [/ is unmapped in (\S+\.csv)/, " 未在 $1 中映射"],
+  [/ is not a timestamp/, " 不是时间"],
+  [/ is not a date/, " 不是日期"],
+  [/ is not a day of the calendar/, " 不是有效日期"],
+  [/ is not a number/, " 不是数字"],
+  [/ is not a whole number/, " 不是整数"],
+  [/ \(round: true would round it\)/, "（设置 round: true 可四舍五入）"],
+  [/^Reading /, "读取 "],
+  [/^Building /, "构建 "],
+  [/^Sending the export /, "导出 "],
+  [/^Publishing$/, "发布"],
+  [/^Checking the project$/, "校验项目"],
+  [/(\S+) fails the check (\w+) in ([\d,]+) rows?\. ?/, "$1 有 $3 行未通过检查 $2。"],
+  [/(\S+) fails the check (\w+)\. ?/, "$1 未通过检查 $2。"],
+  [/Batch (\d+) of (\w+) is held\. /, "$2 的批次 $1 已被拦截。"],
+  [
+    /It would reject ([\d,]+) of ([\d,]+) rows?, more than max_rejects allows \(first: (.*?)\)\.( |$)/,
+    "$2 行中有 $1 行会被拒收，超过 max_rejects 的上限（第一条：$3）。",
+  ],
+  [
+    /Correct the file, the source or its maps; (".*?") lists the rows\. ?/,
+    "请修正文件、数据源定义或映射表；$1 可列出这些行。",
+  ],
+  [
+    /Otherwise, (".*?") takes it as it is, and (".*?") withdraws it\./,
+    "也可用 $1 原样接收，或用 $2 撤回。",
+  ],
+  [/The required column (".*?") is missing\. ?/, "缺少必填列 $1。"],
+  [/([\d,]+) rows? rejected: /, "$1 行被拒收："],
+  [/Add it there, and the next run takes them\./, "补上映射后，下次运行即可接收。"],
+  [/^New or touched: /, "新增或有改动的文件："],
+  [/^Its target lacks changes\.$/, "目标端尚未同步最新变更。"],
+  [/^Run "tallyhouse run"\.$/, "请发起一次运行。"],
+];
+
+function inChinese(text: string): string {
+  return CHINESE.reduce((result, [pattern, chinese]) => result.replace(pattern, chinese), text);
+}
+
+export const worded = t((text: string) => text, inChinese);
+
+export function countOfRows(rows: number): string {
+  const figure = formatNumber(rows);
+  return t(`${figure} ${rows === 1 ? "row" : "rows"}`, `${figure} 行`);
+}
