@@ -18,6 +18,7 @@ metrics:
       en: Units sold in stores and online, less those returned.
       zh: 门店与线上的销售件数，扣除退货。
     unit: units
+    better: higher
     sum: quantity
 
   apparel.sales:
@@ -26,6 +27,7 @@ metrics:
       en: What customers paid in stores and online, less refunds.
       zh: 门店与线上的实收金额，扣除退款。
     unit: money
+    better: higher
     sum: amount
 
   apparel.tag_sales:
@@ -34,6 +36,7 @@ metrics:
       en: Units sold times their current tag price.
       zh: 销量乘以当前吊牌价。
     unit: money
+    better: higher
     sum: quantity * sku.tag_price
 
   apparel.discount_rate:
@@ -50,6 +53,7 @@ metrics:
       en: Distinct receipts, those of returns included.
       zh: 去重后的小票数，含退货小票。
     unit: receipts
+    better: higher
     model: dwd.apparel_sale
     count_distinct: receipt_no
 
@@ -59,6 +63,7 @@ metrics:
       en: The amount of receipts over their number. Daily totals of online shops are left out.
       zh: 小票金额除以小票数，不含线上店铺的日汇总。
     unit: money
+    better: higher
     model: dwd.apparel_sale
     per: [receipt_no]
     average: sum(amount)
@@ -69,6 +74,7 @@ metrics:
       en: The units of receipts over their number. Daily totals of online shops are left out.
       zh: 小票件数除以小票数，不含线上店铺的日汇总。
     unit: units
+    better: higher
     model: dwd.apparel_sale
     per: [receipt_no]
     average: sum(quantity)

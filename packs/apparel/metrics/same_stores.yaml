@@ -19,6 +19,7 @@ metrics:
       en: Sales of stores in the months in which they were effective.
       zh: 门店在其为有效店的月份的销售额。
     unit: money
+    better: higher
     sum: sales
 
   apparel.same_store_sales:
@@ -27,6 +28,7 @@ metrics:
       en: Sales of stores in the months in which they were same stores.
       zh: 门店在其为同店的月份的销售额。
     unit: money
+    better: higher
     sum: sales
     where: is_same_store
 
@@ -45,4 +47,5 @@ metrics:
       en: Same-store sales over those a year earlier, minus 1, for whole months.
       zh: 同店销售额除以其去年同期销售额再减 1，按整月统计。
     unit: rate
+    better: higher
     formula: apparel.same_store_sales / apparel.same_store_base - 1

@@ -89,4 +89,5 @@ metrics:
       en: Sales over targets, for whole months. Sales of stores without a target count too.
       zh: 销售额除以销售目标，按整月统计；未设目标的门店的销售额也计入。
     unit: rate
+    better: higher
     formula: apparel.sales / apparel.target

@@ -21,6 +21,7 @@ metrics:
         period's length; by month, it is the months that the stock would last.
       zh: 期初与期末库存吊牌金额的平均值除以吊牌金额。其大小随期间长短变化，按月统计即库存可售月数。
     unit: periods
+    better: lower
     formula: (apparel.opening_stock_tag_value + apparel.stock_tag_value) / 2 / apparel.tag_sales
 
   apparel.tag_sales_to_date:
@@ -39,6 +40,7 @@ metrics:
       en: All sales up to the end of the period, over the same plus closing stock, at tag price.
       zh: 累计吊牌金额除以其与期末库存吊牌金额之和。
     unit: rate
+    better: higher
     formula: apparel.tag_sales_to_date / (apparel.tag_sales_to_date + apparel.stock_tag_value)
 
   apparel.sold_skcs:
@@ -68,6 +70,7 @@ metrics:
       en: SKCs sold, over those that were sold or are in stock at the end of the period.
       zh: 动销款色数除以期间内有销售或期末有库存的款色数。
     unit: rate
+    better: higher
     formula: apparel.sold_skcs / either(apparel.sold_skcs, apparel.stocked_skcs)
 
   apparel.size_completeness:
@@ -78,6 +81,7 @@ metrics:
         financial stock in size_run consecutive core sizes. Warehouses and online shops are left out.
       zh: 门店有财务库存且设有核心尺码的款色中，连续核心尺码数达到设定值的比例，按门店与款色计；不含仓库和线上店铺。
     unit: rate
+    better: higher
     balance: { until: valid_to }
     where: financial > 0 and store.kind = 'store'
     per: [store_id, sku.skc_id]
