@@ -11,6 +11,7 @@ dimensions:
   customer: customer_id
   customer_type: customer_type
   product: product
+  waybill_no: express_no
 
 metrics:
   express.in_transit:
@@ -33,6 +34,7 @@ metrics:
         ago, by the site of that event.
       zh: 已揽收、未完结，且最后一条轨迹距今超过滞留时限（自然小时）的票数，按该轨迹的站点统计。
     unit: parcels
+    better: lower
     model: dwd.express_open_parcel
     now: true
     dimensions:
@@ -47,6 +49,7 @@ metrics:
       en: Parcels picked up and not closed whose promised time has passed, by destination site.
       zh: 已揽收、未完结，且已过承诺时间的票数，按目的网点统计。
     unit: parcels
+    better: lower
     model: dwd.express_open_parcel
     now: true
     dimensions:

@@ -13,6 +13,7 @@ dimensions:
   customer: customer_id
   customer_type: customer_type
   product: product
+  waybill_no: express_no
 
 metrics:
   express.dispatched:
@@ -31,6 +32,7 @@ metrics:
       en: Orders first signed for in the period.
       zh: 期间内首次签收的票数。
     unit: parcels
+    better: higher
     count: "*"
     where: signed_at is not null
 
@@ -42,6 +44,7 @@ metrics:
         clock as set. Orders signed before they arrived are left out.
       zh: 从到达派件网点到签收的平均小时数，按设置计自然时间或工作时间；签收早于到达的不计。
     unit: hours
+    better: lower
     average: ratio(delivery_seconds, 3600)
     where: delivery_seconds is not null
 
@@ -53,6 +56,7 @@ metrics:
         the customer asked for are taken off where that is set.
       zh: 从下单到签收的平均小时数，按设置计自然时间或工作时间，并可扣除客户原因的延迟。
     unit: hours
+    better: lower
     average: ratio(total_seconds, 3600)
     where: total_seconds is not null
 
@@ -62,5 +66,6 @@ metrics:
       en: Share signed after the promised time, of signed orders with a promise.
       zh: 有承诺时效的已签收快件中，晚于承诺时间签收的比例。
     unit: rate
+    better: lower
     share: is_late
     where: is_late is not null

@@ -13,6 +13,7 @@ dimensions:
   customer: customer_id
   customer_type: customer_type
   product: product
+  waybill_no: express_no
 
 metrics:
   express.ordered:
@@ -21,6 +22,7 @@ metrics:
       en: Orders placed, including those cancelled later.
       zh: 客户下单的票数，含之后取消的订单。
     unit: parcels
+    better: higher
     count: "*"
 
   express.picked_up:
@@ -29,8 +31,27 @@ metrics:
       en: Orders placed in the period that have been picked up, whenever that was.
       zh: 期间内下单且已揽收的票数，不论何时揽收。
     unit: parcels
+    better: higher
     count: "*"
     where: picked_up_at is not null
+
+  express.orders_arrived:
+    label: { en: Reached the last outlet, zh: 已到派件网点票数 }
+    definition:
+      en: Orders placed in the period that have arrived at the delivering outlet, whenever that was.
+      zh: 期间内下单且已到达派件网点的票数，不论何时到达。
+    unit: parcels
+    count: "*"
+    where: arrived_at is not null
+
+  express.orders_signed:
+    label: { en: Signed so far, zh: 已签收票数 }
+    definition:
+      en: Orders placed in the period that have been signed for, whenever that was.
+      zh: 期间内下单且已签收的票数，不论何时签收。
+    unit: parcels
+    count: "*"
+    where: signed_at is not null
 
   express.weight_kg:
     label: { en: Weight picked up, zh: 揽收重量 }
@@ -47,6 +68,7 @@ metrics:
       en: Freight of the orders placed in the period that have been picked up.
       zh: 期间内下单且已揽收的快件的运费。
     unit: money
+    better: higher
     owner: Finance
     sum: freight
     where: picked_up_at is not null
@@ -57,5 +79,6 @@ metrics:
       en: Mean hours from order to first pickup, on the natural or the working clock as set.
       zh: 从下单到首次揽收的平均小时数，按设置计自然时间或工作时间。
     unit: hours
+    better: lower
     average: ratio(pickup_seconds, 3600)
     where: pickup_seconds is not null

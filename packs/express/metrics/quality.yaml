@@ -13,6 +13,7 @@ dimensions:
   customer: customer_id
   customer_type: customer_type
   product: product
+  waybill_no: express_no
 
 metrics:
   express.damage_rate:
@@ -21,6 +22,7 @@ metrics:
       en: Share of picked-up orders with a damaged exception, by the time of ordering.
       zh: 已揽收快件中有破损异常的比例，按下单时间统计。
     unit: rate
+    better: lower
     share: is_damaged
     where: picked_up_at is not null
 
@@ -30,6 +32,7 @@ metrics:
       en: Share of picked-up orders with a lost event or exception, by the time of ordering.
       zh: 已揽收快件中有丢失轨迹或丢失异常的比例，按下单时间统计。
     unit: rate
+    better: lower
     share: lost_at is not null
     where: picked_up_at is not null
 
@@ -39,6 +42,7 @@ metrics:
       en: Share of picked-up orders with a returned event, by the time of ordering.
       zh: 已揽收快件中有退回轨迹的比例，按下单时间统计。
     unit: rate
+    better: lower
     share: returned_at is not null
     where: picked_up_at is not null
 
@@ -48,6 +52,7 @@ metrics:
       en: Share of picked-up orders with an exception of any kind, by the time of ordering.
       zh: 已揽收快件中有任一异常的比例，按下单时间统计。
     unit: rate
+    better: lower
     share: has_exception
     where: picked_up_at is not null
 
@@ -57,6 +62,7 @@ metrics:
       en: Orders with an exception in the period. An order counts once, however many it has.
       zh: 期间内发生异常的票数，一票多次异常只计一次。
     unit: parcels
+    better: lower
     model: dwd.express_parcel_exception
     time: occurred_at
     dimensions:

@@ -26,6 +26,7 @@ metrics:
       en: Mean natural hours from departure to arrival, of legs that have arrived.
       zh: 已到达的运单段从发车到到达的平均自然小时数。
     unit: hours
+    better: lower
     average: ratio(transit_seconds, 3600)
     where: transit_seconds is not null
 
@@ -35,6 +36,7 @@ metrics:
       en: Share that arrived by the planned time, of legs with both a planned and an actual arrival.
       zh: 有计划和实际到达时间的运单段中，不晚于计划到达的比例。
     unit: rate
+    better: higher
     share: is_on_time
     where: is_on_time is not null
 
@@ -63,4 +65,5 @@ metrics:
       en: Actual weight over capacity, both summed over trips with a known capacity.
       zh: 核定载重已知的车次中，实际重量之和与核定载重之和的比值。
     unit: rate
+    better: higher
     formula: express.loaded_kg / express.trip_capacity_kg

@@ -54,6 +54,7 @@ metrics:
       en: Mean squared error of past forecasts, per machine, slot, product and day.
       zh: 回测中按设备、货道、商品和日计算的均方误差。
     unit: units²
+    better: lower
     dimensions: *with_horizon
     average: power(forecast_units - actual_units, 2)
 

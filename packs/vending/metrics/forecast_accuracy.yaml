@@ -13,6 +13,7 @@ metrics:
       en: Root mean squared error of all past forecasts, per machine, slot, product and day.
       zh: 全部回测中按设备、货道、商品和日计算的均方根误差。
     unit: units
+    better: lower
     max: forecast_rmse
     where: device_id is null
 

@@ -20,6 +20,7 @@ metrics:
         disagree. They count when the sale or refund happened, or else when it was settled.
       zh: 订单与对账单不一致的笔数，每个订单的支付和退款各计一笔；按售出或退款时间统计，没有则按入账时间。
     unit: differences
+    better: lower
     model: dwd.vending_difference
     time: occurred_at
     count: "*"

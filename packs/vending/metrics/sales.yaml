@@ -21,6 +21,7 @@ metrics:
       en: Orders sold, including those refunded later.
       zh: 已售出的订单数，含之后退款的订单。
     unit: orders
+    better: higher
     count: "*"
     where: sold_at is not null
 
@@ -30,6 +31,7 @@ metrics:
       en: Quantity of the orders sold.
       zh: 已售出订单的商品件数。
     unit: units
+    better: higher
     sum: quantity
     where: sold_at is not null
 
@@ -39,6 +41,7 @@ metrics:
       en: What was paid for the orders sold, after discounts and before refunds.
       zh: 已售出订单的实付金额，已扣优惠，未扣退款。
     unit: money
+    better: higher
     owner: Finance
     sum: paid
     where: sold_at is not null
@@ -59,6 +62,7 @@ metrics:
       en: Sales over orders.
       zh: 销售额与订单数的比值。
     unit: money
+    better: higher
     formula: vending.sales / vending.orders
 
   vending.refunds:
@@ -67,6 +71,7 @@ metrics:
       en: Amounts given back on refunded orders, by the time of the refund.
       zh: 已退款订单的退款金额，按退款时间统计。
     unit: money
+    better: lower
     owner: Finance
     time: refunded_at
     sum: refunded
@@ -78,6 +83,7 @@ metrics:
       en: The period's sales less the period's refunds.
       zh: 期间内的销售额减去期间内的退款金额。
     unit: money
+    better: higher
     owner: Finance
     formula: vending.sales - vending.refunds
 
@@ -87,5 +93,6 @@ metrics:
       en: Sold orders over sold and failed ones. Pending and cancelled orders are left out.
       zh: 已售出订单占已售出与失败订单之和的比例，不含待支付和已取消的订单。
     unit: rate
+    better: higher
     time: ordered_at
     share: is_successful

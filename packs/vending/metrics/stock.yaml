@@ -37,6 +37,7 @@ metrics:
       en: Reports of a quantity below zero.
       zh: 上报数量小于 0 的次数。
     unit: reports
+    better: lower
     model: dwd.vending_stock_report
     time: reported_at
     count: "*"
@@ -50,6 +51,7 @@ metrics:
         refills and less units of paid orders since. Both reports count a negative as 0.
       zh: 上报数量与理论库存（上次上报加补货、减已支付订单的销量）之差超过容差的次数，负数按 0 计。
     unit: reports
+    better: lower
     model: dwd.vending_stock_report
     time: reported_at
     count: "*"
@@ -61,6 +63,7 @@ metrics:
       en: Slots whose last report is 0 or less.
       zh: 最后一次上报数量小于或等于 0 的货道数。
     unit: slots
+    better: lower
     model: dwd.vending_slot
     now: true
     count: "*"
