@@ -10,9 +10,9 @@ export interface Mistake extends Problem {
   key: string;
 }
 
-type Key = "by" | "across" | "columns" | "order" | "limit" | "opens";
+const KEYS = ["by", "across", "columns", "order", "limit", "opens", "docks", "belts"] as const;
 
-const KEYS: readonly Key[] = ["by", "across", "columns", "order", "limit", "opens"];
+type Key = (typeof KEYS)[number];
 
 const SHAPES: Record<Tile["show"], { needs: Key[]; takes: Key[] }> = {
   figures: { needs: [], takes: [] },
@@ -24,7 +24,7 @@ const SHAPES: Record<Tile["show"], { needs: Key[]; takes: Key[] }> = {
   table: { needs: [], takes: ["by", "across", "order", "limit", "opens"] },
   list: { needs: ["columns"], takes: ["order", "limit", "opens"] },
   timeline: { needs: ["columns"], takes: ["order", "limit"] },
-  floor: { needs: ["columns"], takes: ["order", "limit"] },
+  floor: { needs: ["columns", "docks"], takes: ["order", "limit", "belts"] },
 };
 
 export function mistakeInTile(
@@ -40,7 +40,32 @@ export function mistakeInTile(
   }
   const metrics = tile.metrics.flatMap((name) => catalog.get(name) ?? []);
   const [misfit] = metrics.flatMap((metric) => misfitOf(board, tile, metric) ?? []);
-  return mistakeInShape(tile) ?? misfit;
+  return (
+    mistakeInShape(tile) ?? misfit ?? mistakeInDocks(tile) ?? mistakeInBelts(board, tile, catalog)
+  );
+}
+
+function mistakeInDocks({ docks, columns }: Tile): Mistake | undefined {
+  const stray = Object.values(docks ?? {}).find((name) => name && !columns.includes(name));
+  if (stray === undefined) {
+    return undefined;
+  }
+  const remedy = suggest(stray, columns, 'Add it to "columns".');
+  return { key: "docks", cause: `"${stray}" is not among the tile's columns.`, remedy };
+}
+
+/** The belts are asked for as a ranking is, but the tile's `where` is about its docks. */
+function mistakeInBelts(
+  board: Pick<BoardFile, "where" | "subject">,
+  { belts }: Tile,
+  catalog: ReadonlyMap<string, MetricFacts>,
+): Mistake | undefined {
+  if (!belts) {
+    return undefined;
+  }
+  const asked = { metrics: [belts.metric], by: [belts.by], columns: [], where: {}, order: [] };
+  const mistake = mistakeInTile(board, { show: "ranking", ...asked }, catalog);
+  return mistake && { ...mistake, key: "belts" };
 }
 
 function mistakeInShape(tile: Tile): Mistake | undefined {

@@ -9,6 +9,22 @@ const period = z
     "Write today, yesterday, all, a length such as 7d, 52w, 24m or 5y, or 2026-03-01..2026-03-31.",
   );
 
+const docks = fields({
+  name,
+  status: name.describe("Holds waiting, loading or departed."),
+  loaded: name,
+  planned: name,
+  vehicle: name.optional(),
+  destination: name.optional(),
+  due: name.optional().describe("When the vehicle should leave."),
+  left: name.optional().describe("When it left."),
+});
+
+const belts = fields({
+  metric: name.describe("What a belt has carried lately."),
+  by: name.describe("The dimension that names the belts."),
+});
+
 const tile = fields({
   show: z.enum([
     "figures",
@@ -35,6 +51,8 @@ const tile = fields({
   limit: z.int().min(1).max(1000).optional().describe("How many rows are shown at first."),
   width: z.int().min(3).max(12).optional().describe("In twelfths of a desk's screen."),
   opens: name.optional().describe("The board that a row leads to."),
+  docks: docks.optional().describe("Of a floor: which of its columns says what about a dock."),
+  belts: belts.optional().describe("Of a floor."),
 });
 
 export const boardSchema = fields({
