@@ -1,5 +1,5 @@
 // Some metrics exist only for whole days or months, such as a monthly target.
-import { GRAINS } from "../support/grains.js";
+import { GRAINS, type Grain } from "../support/grains.js";
 import type { Problem } from "../support/problem.js";
 import { addDays, dayOf } from "../support/time.js";
 import { endOf, midnight, startOf } from "./periods.js";
@@ -37,10 +37,15 @@ export function partialPeriodIn({
   return undefined;
 }
 
+export interface Warning extends Problem {
+  /** The kind of period that is not over, so that the web app can say it in its own words. */
+  unfinished?: Grain;
+}
+
 /** Warns where the range holds the period that the clock is still in. */
-export function unfinishedPeriodsIn({ bases, from, to }: Question, clock: string): Problem[] {
+export function unfinishedPeriodsIn({ bases, from, to }: Question, clock: string): Warning[] {
   const today = dayOf(clock);
-  const warnings = new Map<string, Problem>();
+  const warnings = new Map<string, Warning>();
   for (const { name, whole } of bases) {
     if (whole === undefined || warnings.has(whole)) {
       continue;
@@ -50,6 +55,7 @@ export function unfinishedPeriodsIn({ bases, from, to }: Question, clock: string
     const isAsked = (from ?? today) <= today && (to ?? today) >= today;
     if (isAsked && !isLastDay) {
       warnings.set(whole, {
+        unfinished: whole,
         cause: `${name} needs whole ${whole}s, and the one from ${dayOf(start)} is not over.`,
         remedy: `Its figure is provisional. To leave it out, end on ${dayOf(addDays(start, -1))}.`,
       });

@@ -1,3 +1,4 @@
+import type { Warning } from "../../src/metrics/whole-periods.js";
 import type { Column } from "../../src/sql/types.js";
 import type { Problem } from "../../src/support/problem.js";
 import { t } from "../language/language.js";
@@ -11,7 +12,7 @@ export interface Rows<Item = Row> {
   columns: Column[];
   rows: Item[];
   more: boolean;
-  warnings: Problem[];
+  warnings: Warning[];
   clock?: string;
 }
 
@@ -74,7 +75,7 @@ export async function send(path: string, { body, ...sending }: Sending = {}): Pr
   }
   // A wrong current password is refused in the same way, but ends no session.
   if (response.status === 401 && token === currentToken() && path !== "/me/password") {
-    keepToken(null);
+    keepToken(null, { hasLapsed: token !== null });
   }
   // A proxy in front of a stopped server answers with a page of its own.
   const answer: { problems?: Problem[] } = await response.json().catch(() => ({}));

@@ -7,7 +7,15 @@ export function currentToken(): string | null {
   return localStorage.getItem(KEY);
 }
 
-export function keepToken(token: string | null): void {
+let isLapsed = false;
+
+/** Whether the server ended the last session, and not its user. */
+export function hasSessionLapsed(): boolean {
+  return isLapsed;
+}
+
+export function keepToken(token: string | null, { hasLapsed = false } = {}): void {
+  isLapsed = hasLapsed;
   if (token === null) {
     localStorage.removeItem(KEY);
   } else {

@@ -6,7 +6,7 @@ import { type Site, useSite } from "../api/site.js";
 import { Page } from "../design/surfaces.js";
 import { inLanguage } from "../language/language.js";
 import { OpenNumber } from "../number/address.js";
-import { Filters } from "./Filters.js";
+import { Filters, useValueName } from "./Filters.js";
 import { Freshness } from "./Freshness.js";
 import { ComparisonPicker, PeriodPicker } from "./PeriodPicker.js";
 import { daysLabel } from "./period-words.js";
@@ -25,11 +25,14 @@ export function BoardPage({ board }: { board: ShownBoard }) {
   const view = useView(board);
   const { subject, search, periods } = board;
   const metrics = metricsOf(site, board);
+  const title = inLanguage(board.title) ?? board.name;
+  const [value] = view.where[subject ?? ""] ?? [];
+  const valueName = useValueName({ name: subject ?? "", view, metrics }, value);
   const hasPeriod = periods.length > 0 && metrics.some(({ takesRange }) => takesRange);
   const days = hasPeriod && daysLabel(periodOf(view.period, view.clock), view.clock);
   return (
     <Page
-      title={inLanguage(board.title) ?? board.name}
+      title={value === undefined ? title : `${title} · ${valueName}`}
       note={
         <>
           {days && <span className="days">{days}</span>}
@@ -41,9 +44,7 @@ export function BoardPage({ board }: { board: ShownBoard }) {
       <div className="toolbar">
         {hasPeriod && <PeriodPicker view={view} periods={periods} />}
         <div className="filters">
-          {subject && search && (
-            <SubjectSearch board={board} value={view.where[subject]?.[0]?.toString()} />
-          )}
+          {subject && search && <SubjectSearch board={board} value={value?.toString()} />}
           {subject && !search && <SubjectPicker name={subject} view={view} metrics={metrics} />}
           <Filters offered={board.filters} except={subject} view={view} metrics={metrics} />
           {hasPeriod && <ComparisonPicker view={view} />}

@@ -7,7 +7,7 @@ import { own } from "../language/terms.js";
 import { formatDays } from "../language/times.js";
 
 export const COMPARISONS: Record<Comparison, string> = {
-  prev: t("vs period before", "环比"),
+  prev: t("vs previous", "环比"),
   yoy: t("vs last year", "同比"),
 };
 

@@ -87,10 +87,11 @@ export function Plot(props: PlotProps) {
   const ends = spans.flat().flatMap((span) => span?.[1] ?? []);
   const least = ends.reduce((one, other) => Math.min(one, other), 0);
   const most = ends.reduce((one, other) => Math.max(one, other), 0);
-  const y = scaleLinear(
-    [least, most || (least ? 0 : 1)],
-    [height - MARGIN.bottom, MARGIN.top],
-  ).nice(4);
+  // A small refund need not take a whole step of the axis.
+  const [, top = 1] = scaleLinear([least, most || (least ? 0 : 1)], [0, 1])
+    .nice(4)
+    .domain();
+  const y = scaleLinear([least, top], [height - MARGIN.bottom, MARGIN.top]);
   const ticks = y
     .ticks(4)
     .filter((tick) => Number.isInteger(tick) || !ends.every(Number.isInteger));

@@ -2,6 +2,7 @@
 import type { ShownTile } from "../../src/app/boards.js";
 import type { MetricEntry } from "../../src/app/catalog.js";
 import { commonDimensions, TIME } from "../../src/boards/question.js";
+import { unique } from "../../src/support/collections.js";
 import { GRAINS } from "../../src/support/grains.js";
 import type { Site } from "../api/site.js";
 import { own } from "../language/terms.js";
@@ -19,28 +20,33 @@ export function tileOf(given: Partial<ShownTile>): ShownTile {
   };
 }
 
-/**
- * A joined column goes by two names, such as `site_city` and `city`, and a name comes with its id.
- * Each is offered once, those first that the project has a word for.
- */
-export function dimensionChoices({ words }: Site, metrics: readonly MetricEntry[]): string[] {
+/** A joined column goes by two names, which the catalog lists together: `site_city`, then `city`. */
+function isTwin({ words }: Site, all: readonly string[], name: string): boolean {
+  const at = all.indexOf(name);
+  const [before = "", next = ""] = [all[at - 1], all[at + 1]];
+  const isLongForm = name.endsWith(`_${next}`) && !own(words.names, name);
+  return isLongForm || (before.endsWith(`_${name}`) && own(words.names, before) !== undefined);
+}
+
+/** `store` already shows each store's name and id. */
+function isNameOrId(all: readonly string[], name: string): boolean {
+  const belongs = all.some((other) => name.startsWith(`${other}_`));
+  return name === "name" || (/_(name|id)$/.test(name) && belongs);
+}
+
+/** Each once, and first those that boards filter by, since someone found them useful. */
+export function dimensionChoices(site: Site, metrics: readonly MetricEntry[]): string[] {
   const all = commonDimensions(metrics);
-  function isTwin(name: string, at: number): boolean {
-    const [before = "", next = ""] = [all[at - 1], all[at + 1]];
-    const isLongForm = name.endsWith(`_${next}`) && !own(words.names, name);
-    const isShortForm = before.endsWith(`_${name}`) && own(words.names, before) !== undefined;
-    return isLongForm || isShortForm;
-  }
-  const isNameOrId = (name: string) =>
-    /(^|_)(name|id)$/.test(name) &&
-    all.some((other) => other !== name && (name === "name" || name.startsWith(`${other}_`)));
-  return all.filter((name, at) => !isTwin(name, at) && !isNameOrId(name));
+  const plain = all.filter((name) => !isTwin(site, all, name) && !isNameOrId(all, name));
+  const shows = (tile: ShownTile) => metrics.some(({ name }) => tile.metrics.includes(name));
+  const filters = site.boards.flatMap((board) => (board.tiles.some(shows) ? board.filters : []));
+  return unique([...filters.filter((name) => all.includes(name)), ...plain]);
 }
 
 export function grainChoices(metrics: readonly MetricEntry[]): string[] {
   if (!metrics.every(({ hasTime }) => hasTime)) {
     return [];
   }
-  const finest = GRAINS.findLastIndex((grain) => metrics.some(({ whole }) => whole === grain));
-  return [TIME, ...GRAINS.slice(Math.max(finest, 0))];
+  const finest = Math.max(0, ...metrics.map(({ whole }) => GRAINS.indexOf(whole ?? "hour")));
+  return [TIME, ...GRAINS.slice(finest)];
 }

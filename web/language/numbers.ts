@@ -15,8 +15,8 @@ export function formatNumber(figure: Figure, options: Intl.NumberFormatOptions =
   return format.format(figure as number);
 }
 
-/** Below this, all digits take no more room than a short form. */
-const SHORTENED_FROM = t(100_000, 10_000);
+/** Below this, all digits take no more room than a short form would. */
+const SHORTENED_FROM = 10_000;
 
 /** Options for a glance: 1.23M or 123.5万, and few decimals. */
 export function briefly(figure: Figure): Intl.NumberFormatOptions {

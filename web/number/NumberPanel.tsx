@@ -14,10 +14,11 @@ import { Filters } from "../boards/Filters.js";
 import { COMPARISONS, daysLabel } from "../boards/period-words.js";
 import { Tiles } from "../boards/Tiles.js";
 import { Change } from "../boards/tiles/parts.js";
+import { doubtsAmong, unfinishedNotes } from "../boards/tiles/Tile.js";
 import { type ChosenView, filtersIn, filterTexts, useView } from "../boards/view.js";
 import { CopyButton, Select, Tabs } from "../design/controls.js";
 import { Panel } from "../design/Panel.js";
-import { Loaded, Problems } from "../design/states.js";
+import { Loaded, Notice, Problems } from "../design/states.js";
 import { Code } from "../design/surfaces.js";
 import { dimensionChoices, tileOf } from "../explorer/choices.js";
 import { formatFigure, isFigure, unitOf } from "../language/figures.js";
@@ -116,7 +117,10 @@ function Headline({ metric, question, view }: NumberProps) {
                   )}
                 </p>
               </div>
-              <Problems problems={warnings} />
+              {unfinishedNotes(warnings).map((note) => (
+                <Notice key={note}>{note}</Notice>
+              ))}
+              <Problems problems={doubtsAmong(warnings)} />
             </>
           );
         }}

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { ApiError, call } from "../api/client.js";
-import { keepToken } from "../api/session.js";
+import { hasSessionLapsed, keepToken } from "../api/session.js";
 import { Button, Field } from "../design/controls.js";
 import { Failure, Notice } from "../design/states.js";
 import { Card, useTitle } from "../design/surfaces.js";
@@ -34,13 +34,19 @@ async function tokenFor(form: FormData): Promise<string> {
 export function SignIn() {
   useTitle(t("Sign in", "登录"));
   const [hasToken, setHasToken] = useState(false);
-  const { mutate, error, isPending } = useMutation({ mutationFn: tokenFor, onSuccess: keepToken });
+  const { mutate, error, isPending } = useMutation({
+    mutationFn: tokenFor,
+    onSuccess: (token) => keepToken(token),
+  });
   const isWrong = error instanceof ApiError && error.status === 401;
   const wrong = hasToken
     ? t("This token is unknown or has expired.", "令牌无效或已过期。")
     : t("The name or the password is wrong.", "用户名或密码错误。");
   return (
     <Entrance>
+      {hasSessionLapsed() && (
+        <Notice>{t("Your sign-in has expired or was ended.", "登录已过期或已被终止。")}</Notice>
+      )}
       <Card>
         <form
           className="stack"

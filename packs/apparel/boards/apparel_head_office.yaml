@@ -4,7 +4,7 @@ description:
   zh: 全公司销售，可下钻到区域与门店。
 group: { en: Apparel, zh: 服装零售 }
 position: 30
-period: today
+period: 93d
 periods: [today, 93d, 52w, 24m, 5y]
 filters: [channel, brand, category]
 tiles:

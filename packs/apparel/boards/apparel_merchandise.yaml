@@ -4,7 +4,7 @@ description:
   zh: 商品的销售、折扣与库存。
 group: { en: Apparel, zh: 服装零售 }
 position: 33
-period: today
+period: 93d
 periods: [today, 93d, 52w, 24m, 5y]
 filters: [brand, season, category, region]
 tiles:

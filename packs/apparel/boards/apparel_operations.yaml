@@ -23,7 +23,8 @@ tiles:
   - show: bars
     title: { en: Stores opened and closed, zh: 开店与闭店 }
     metrics: [apparel.opened_stores, apparel.closed_stores]
-    by: month
+    by: year
+    period: 5y
   - show: table
     title: { en: Regions, zh: 各区域同店表现 }
     metrics:

@@ -5,7 +5,7 @@ description:
 group: { en: Apparel, zh: 服装零售 }
 position: 31
 subject: region
-period: today
+period: 93d
 periods: [today, 93d, 52w, 24m, 5y]
 filters: [province, city, category]
 tiles:

@@ -9,13 +9,16 @@ periods: [1m, 93d, 52w, 24m, 5y]
 filters: [region, channel]
 tiles:
   - show: figures
-    metrics: [apparel.target_attainment, apparel.target]
-    width: 5
+    metrics:
+      - apparel.target_attainment
+      - apparel.target
+      - apparel.same_store_sales
+      - apparel.same_store_growth
   - show: bars
     title: { en: Sales and target, zh: 销售额与目标 }
     metrics: [apparel.sales, apparel.target]
     period: 12m
-    width: 7
+    width: 12
   - show: ranking
     title: { en: Regions, zh: 区域达成 }
     metrics: [apparel.target_attainment, apparel.sales]

@@ -38,7 +38,7 @@ const tile = fields({
     "timeline",
     "floor",
   ]),
-  title: bilingual.optional().describe("Default: the label of its first metric."),
+  title: bilingual.optional().describe("Default: the labels of its metrics."),
   metrics: names,
   by: names
     .default([])

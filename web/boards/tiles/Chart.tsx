@@ -9,7 +9,7 @@ import type { Row } from "../../api/client.js";
 import { type Site, useSite } from "../../api/site.js";
 import { Plot, type Series } from "../../design/Plot.js";
 import { Empty, Loaded } from "../../design/states.js";
-import { formatFigure, numberOf, unitOf } from "../../language/figures.js";
+import { formatFigure, numberOf } from "../../language/figures.js";
 import { t } from "../../language/language.js";
 import { labelOf, periodName } from "../../language/terms.js";
 import { openNumber } from "../../number/address.js";
@@ -22,6 +22,7 @@ import {
   withNames,
   withoutComparison,
 } from "../asking.js";
+import { unsaidUnit } from "./parts.js";
 import { byKey, isSum, MOST_POINTS, periodsIn, valuesOver } from "./series.js";
 import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
 
@@ -52,7 +53,7 @@ export function Chart(props: TileProps) {
   const before = compare === "prev" ? rangeBefore(question) : undefined;
   const earlier = useFigures(before, split);
   const units = groupBy(metrics, ({ unit }) => (unit === "rate" || unit === "money" ? unit : ""));
-  const [unit, ...otherUnits] = new Set(metrics.map((metric) => unitOf(site, metric)));
+  const [unit, ...otherUnits] = new Set(metrics.map((metric) => unsaidUnit(site, metric)));
   return (
     <TileFrame
       of={props}
@@ -180,6 +181,12 @@ function seriesOf(site: Site, props: DrawingProps, first: MetricEntry, places: R
     .map((series, colour) => ({ ...series, colour }));
 }
 
+/** The warehouse may not reach back that far, and then zeros would be untrue. */
+function fromFirstFigure(values: Series["values"]): Series["values"] {
+  const first = values.findIndex(Boolean);
+  return values.map((value, at) => (first < 0 || at < first ? undefined : value));
+}
+
 function earlierSeries(props: DrawingProps, metric: MetricEntry, places: Row[]): Series[] {
   const { compare, along, rows, before, view } = props;
   if (!compare || !isGrain(along) || before?.rows?.length === 0) {
@@ -195,11 +202,17 @@ function earlierSeries(props: DrawingProps, metric: MetricEntry, places: Row[]):
       view.clock,
       `${metric.name}.prev`,
     );
-    return values.some(Boolean) ? [{ ...basics, values }] : [];
+    return values.some(Boolean) ? [{ ...basics, values: fromFirstFigure(values) }] : [];
   }
   const periods = periodsIn(along, before.question.period, []).slice(0, places.length);
   const values = before.rows
     ? valuesOver(periods, byKey(before.rows, along), metric, view.clock)
     : [];
-  return [{ ...basics, values, placeNames: periods.map((period) => periodName(along, period)) }];
+  return [
+    {
+      ...basics,
+      values: fromFirstFigure(values),
+      placeNames: periods.map((period) => periodName(along, period)),
+    },
+  ];
 }

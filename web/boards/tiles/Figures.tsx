@@ -42,20 +42,23 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
   const { question, view } = props;
   const site = useSite();
   const { data, error, refetch } = useFigures(question);
-  const trend = useFigures(question.hasTime ? withoutComparison(question) : undefined, {
+  const hasTrend =
+    question.hasTime && periodsIn(question.period.grain, question.period, []).length !== 1;
+  const trend = useFigures(hasTrend ? withoutComparison(question) : undefined, {
     by: [question.period.grain],
   });
   const [row] = data?.rows ?? [];
   const cell = row?.[metric.name];
   const isCompared = question.compare && isFigure(row?.[`${metric.name}.change`]);
   const comparison = isCompared && question.compare && COMPARISONS[question.compare];
-  const uncompared = data && question.compare && t("Nothing to compare with", "对比期无数据");
-  const note = departures(site, props);
+  const uncompared = data && question.compare && t("No earlier figure", "对比期无数据");
+  // The others of its query may be of unfinished periods while it is not.
+  const note = departures(site, props, metric.whole === "day" ? [] : data?.warnings);
   return (
     <div className="figure card" data-metric={metric.name}>
       <div className="figure-label">
         <span title={inLanguage(metric.definition)}>{labelOf(metric)}</span>
-        <Warnings problems={data?.warnings} />
+        <Warnings warnings={data?.warnings} />
       </div>
       {!data &&
         (error ? <Failure error={error} onRetry={() => refetch()} /> : <Loading height={52} />)}
@@ -74,7 +77,7 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
         <Change metric={metric} row={row} /> {comparison || uncompared}
       </p>
       {note && <p className="figure-note">{note}</p>}
-      {question.hasTime && (
+      {hasTrend && (
         <div className="sparkline" aria-busy={trend.isLoading}>
           {trend.data && <Sparkline {...props} metric={metric} rows={trend.data.rows} />}
         </div>

@@ -187,7 +187,7 @@ function Group({ depth, ...props }: GridProps & { depth: number }) {
       <Group {...props} rows={members} depth={depth + 1} />
       <tr className="subtotal">
         <th scope="row" colSpan={down.length}>
-          {by.map((name) => shownValue(site, members[0], name)).join(" · ")} {t("in all", "小计")}
+          {by.map((name) => shownValue(site, members[0], name)).join(" · ")} {t("subtotal", "小计")}
         </th>
         <Cells {...props} by={by} row={members[0]} />
       </tr>

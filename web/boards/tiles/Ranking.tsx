@@ -8,7 +8,7 @@ import { useSite } from "../../api/site.js";
 import { Loaded } from "../../design/states.js";
 import { TableFrame } from "../../design/Table.js";
 import { numberOf } from "../../language/figures.js";
-import { t } from "../../language/language.js";
+import { inLanguage, t } from "../../language/language.js";
 import { nameOf } from "../../language/terms.js";
 import { narrowed, parametersOf, resolved, shownValue, useFigures, withNames } from "../asking.js";
 import { boardPath, filterTexts } from "../view.js";
@@ -132,10 +132,14 @@ export function Ranking(props: TileProps) {
   const next = tile.by[tile.by.indexOf(level) + 1];
   const hint =
     next &&
-    t(`choose one for each ${nameOf(site, next).toLowerCase()}`, `点击下钻到${nameOf(site, next)}`);
+    t(`a row opens by ${nameOf(site, next).toLowerCase()}`, `点击下钻到${nameOf(site, next)}`);
   return (
     <TileFrame
       of={props}
+      title={
+        inLanguage(tile.title) ??
+        t(`By ${nameOf(site, level).toLowerCase()}`, `按${nameOf(site, level)}`)
+      }
       note={hint}
       warnings={query.data?.warnings}
       file={{ path: "/metrics/query", parameters: parametersOf(question, split) }}

@@ -7,7 +7,8 @@ import type { ShownTile } from "../../../src/app/boards.js";
 import type { MetricEntry } from "../../../src/app/catalog.js";
 import { periodOf } from "../../../src/boards/period.js";
 import type { TileQuestion } from "../../../src/boards/question.js";
-import type { Problem } from "../../../src/support/problem.js";
+import type { Warning } from "../../../src/metrics/whole-periods.js";
+import type { Grain } from "../../../src/support/grains.js";
 import { download, type Parameters, withParameters } from "../../api/client.js";
 import { type Site, useSite } from "../../api/site.js";
 import { Button, IconButton } from "../../design/controls.js";
@@ -31,8 +32,24 @@ export function titleOf({ tile, metrics }: TileProps): string {
   return inLanguage(tile.title) ?? metrics.map(labelOf).join(t(", ", "、"));
 }
 
+const UNFINISHED: Partial<Record<Grain, string>> = {
+  month: t("The month is not over", "本月未结束"),
+  quarter: t("The quarter is not over", "本季度未结束"),
+  year: t("The year is not over", "本年未结束"),
+};
+
+export function unfinishedNotes(warnings: readonly Warning[] = []): string[] {
+  return warnings.flatMap(({ unfinished }) => (unfinished && UNFINISHED[unfinished]) ?? []);
+}
+
+/** Those about the data itself, such as a batch that is held. */
+export function doubtsAmong(warnings: readonly Warning[] = []): Warning[] {
+  return warnings.filter(({ unfinished }) => !unfinished);
+}
+
 /** Where a tile departs from what the reader chose. */
-export function departures(site: Site, { tile, metrics, question, view }: TileProps): string {
+export function departures(site: Site, props: TileProps, warnings?: readonly Warning[]): string {
+  const { tile, metrics, question, view } = props;
   const chosen = periodOf(view.period, view.clock);
   const { period, ignored } = question;
   const notes: string[] = [];
@@ -43,10 +60,11 @@ export function departures(site: Site, { tile, metrics, question, view }: TilePr
   }
   const names = ignored.map((name) => nameOf(site, name)).join(t(", ", "、"));
   notes.push(names && t(`Not filtered by ${names.toLowerCase()}`, `未按${names}筛选`));
-  return notes.filter(Boolean).join(" · ");
+  return [...notes, ...unfinishedNotes(warnings)].filter(Boolean).join(" · ");
 }
 
-export function Warnings({ problems = [] }: { problems: readonly Problem[] | undefined }) {
+export function Warnings({ warnings }: { warnings: readonly Warning[] | undefined }) {
+  const problems = doubtsAmong(warnings);
   const [isOpen, setOpen] = useState(false);
   if (problems.length === 0) {
     return null;
@@ -57,7 +75,7 @@ export function Warnings({ problems = [] }: { problems: readonly Problem[] | und
       <button type="button" className="warnings" title={title} onClick={() => setOpen(true)}>
         <Badge tone="warning">
           <CircleAlert aria-hidden />
-          {t("Note", "提示")}
+          {t("Doubtful", "存疑")}
         </Badge>
       </button>
       {isOpen && (
@@ -108,25 +126,26 @@ export function Downloads({ path, parameters, name }: Downloadable & { name: str
 
 interface FrameProps {
   of: TileProps;
+  title?: string;
   /** Beside the title. */
   note?: string | undefined;
-  warnings: readonly Problem[] | undefined;
+  warnings: readonly Warning[] | undefined;
   file?: Downloadable;
   children: ReactNode;
 }
 
-export function TileFrame({ of, note, warnings, file, children }: FrameProps) {
+export function TileFrame({ of, title = titleOf(of), note, warnings, file, children }: FrameProps) {
   const site = useSite();
-  const title = titleOf(of);
-  const notes = [note, departures(site, of)].filter(Boolean).join(" · ");
+  const notes = [note, departures(site, of, warnings)].filter(Boolean).join(" · ");
   const heading = (
     <>
-      {title} {notes && <span className="tile-note">{notes}</span>}
+      <span className="tile-title">{title}</span>{" "}
+      {notes && <span className="tile-note">{notes}</span>}
     </>
   );
   const actions = (
     <>
-      <Warnings problems={warnings} />
+      <Warnings warnings={warnings} />
       {file && <Downloads {...file} name={title} />}
     </>
   );

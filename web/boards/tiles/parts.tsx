@@ -57,12 +57,16 @@ export function Change({ metric, row }: { metric: MetricEntry; row: Row | undefi
   );
 }
 
+/** Counts need no unit, since their label says what is counted. */
+export function unsaidUnit(site: Site, metric: MetricEntry): string | undefined {
+  const unit = unitOf(site, metric);
+  const isInLabel = unit && labelOf(metric).toLowerCase().includes(unit.toLowerCase());
+  return isInLabel || metric.aggregate?.startsWith("count") ? undefined : unit;
+}
+
 export function labelWithUnit(site: Site, metric: MetricEntry): string {
-  const [label, unit] = [labelOf(metric), unitOf(site, metric)];
-  // Counts need no unit, since their label says what is counted.
-  const isCount = metric.aggregate?.startsWith("count");
-  const isSaid = !unit || isCount || label.toLowerCase().includes(unit.toLowerCase());
-  return isSaid ? label : t(`${label} (${unit})`, `${label}（${unit}）`);
+  const [label, unit] = [labelOf(metric), unsaidUnit(site, metric)];
+  return unit ? t(`${label} (${unit})`, `${label}（${unit}）`) : label;
 }
 
 interface SortProps {
