@@ -35,5 +35,6 @@ metrics:
       en: Mean hours from a visit's first arrive scan to its first depart scan, where not negative.
       zh: 每次经停从首次到件到首次发件的平均小时数，发件早于到件的不计。
     unit: hours
+    better: lower
     average: ratio(dwell_seconds, 3600)
     where: dwell_seconds is not null

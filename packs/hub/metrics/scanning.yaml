@@ -17,6 +17,9 @@ metrics:
       en: Scans at any site. One that was delivered twice counts once.
       zh: 各站点的扫描次数，重复上传的同一条扫描只计一次。
     unit: scans
+    dimensions:
+      waybill_no: waybill_no
+      next_site: { column: next_site_id, table: dim.site }
     count: "*"
 
   hub.repeats:
@@ -25,6 +28,7 @@ metrics:
       en: Scans at most 60 seconds after the previous one of the same waybill, site, kind and device.
       zh: 与同一运单、站点、扫描类型和设备的上一次扫描相隔不超过 60 秒的扫描次数。
     unit: scans
+    better: lower
     model: dwd.hub_repeat_scan
     count: "*"
 
@@ -34,6 +38,7 @@ metrics:
       en: Share of scans that are repeats. By device, it finds faulty scanners.
       zh: 重复扫描占全部扫描的比例，按设备查看可发现故障设备。
     unit: rate
+    better: lower
     formula: hub.repeats / hub.scans
 
   hub.belt_parcels:

@@ -44,4 +44,5 @@ metrics:
       en: Parcels handled per hour of working time.
       zh: 每有效操作小时的操作量。
     unit: parcels per hour
+    better: higher
     formula: hub.handled / hub.work_hours

@@ -12,7 +12,7 @@ select
   visits.started_at,
   visits.first_in_at,
   visits.left_at,
-  ratio(seconds_between(visits.first_in_at, visits.waited_until), 3600) as waited_hours,
+  visits.waited_hours,
   visits.is_bagged,
   visits.previous_site_id,
   visits.next_site_id,

@@ -28,6 +28,7 @@ select
   last_out_at,
   left_at,
   waited_until,
+  ratio(seconds_between(first_in_at, waited_until), 3600) as waited_hours,
   last_scan_at,
   last_kind,
   scans,
