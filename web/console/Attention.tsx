@@ -3,7 +3,7 @@ import { CircleCheck } from "lucide-react";
 import { Link } from "wouter";
 import type { RunEntry } from "../../src/server/routes/runs.js";
 import type { StatusAnswer } from "../../src/server/routes/warehouse.js";
-import { groupBy } from "../../src/support/collections.js";
+import { groupBy, unique } from "../../src/support/collections.js";
 import { Empty, Loaded } from "../design/states.js";
 import { Card } from "../design/surfaces.js";
 import { t } from "../language/language.js";
@@ -61,6 +61,27 @@ export function StatusFindings({ items }: { items: readonly Item[] }) {
   });
 }
 
+function isCheckWarning({ state, cause }: Item): boolean {
+  return state === "warning" && cause.includes(" fails the check ");
+}
+
+/** They hold nothing back and often stand for long, so they get one entry among them. */
+function CheckWarnings({ items }: { items: readonly Item[] }) {
+  const { length } = items;
+  if (length <= 1) {
+    return <StatusFindings items={items} />;
+  }
+  const title = t(`${length} checks warn`, `${length} 项质量检查发出警告`);
+  const tables = unique(items.map(({ subject }) => subject)).join(", ");
+  return (
+    <Finding
+      state="warning"
+      title={<Link href={consoleAddress("/checks")}>{title}</Link>}
+      problem={{ cause: tables, remedy: "" }}
+    />
+  );
+}
+
 /** `run` is the latest. One that did not get to its end has left nothing in the status. */
 export function Attention({ run }: { run: RunEntry | undefined }) {
   const status = useStatus();
@@ -82,7 +103,8 @@ export function Attention({ run }: { run: RunEntry | undefined }) {
             problem={run.failures[0]}
           />
         )}
-        <StatusFindings items={items} />
+        <StatusFindings items={items.filter((item) => !isCheckWarning(item))} />
+        <CheckWarnings items={items.filter(isCheckWarning)} />
       </ul>
     );
   }

@@ -1,8 +1,9 @@
 import { Link } from "wouter";
 import type { CheckEntry } from "../../src/server/routes/warehouse.js";
+import { Records } from "../design/Records.js";
 import { Loaded } from "../design/states.js";
 import { Card, Page } from "../design/surfaces.js";
-import { Table, type TableColumn } from "../design/Table.js";
+import type { TableColumn } from "../design/Table.js";
 import { t } from "../language/language.js";
 import { tableAddress } from "./addresses.js";
 import { Finding } from "./Finding.js";
@@ -54,7 +55,7 @@ function Results({ checks }: { checks: readonly CheckEntry[] }) {
         </Card>
       )}
       <Card title={`${t("Passed", "已通过")} · ${passed.length}`}>
-        <Table
+        <Records
           label={t("Passed checks", "已通过的检查")}
           columns={COLUMNS}
           items={passed}

@@ -1,4 +1,4 @@
-import { lazy, Suspense, useEffect, useRef } from "react";
+import { lazy, Suspense } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
 import { Empty, Loading } from "../design/states.js";
 import { Page } from "../design/surfaces.js";
@@ -34,16 +34,11 @@ function Parts() {
   const [location] = useLocation();
   const isAdmin = useIsAdmin();
   const [current = ""] = /^\/[^/]+/.exec(location) ?? [];
-  const link = useRef<HTMLAnchorElement>(null);
-  useEffect(() => {
-    link.current?.scrollIntoView({ block: "nearest", inline: "center" });
-  }, [current, isAdmin]);
   return (
     <nav className="tabs console-parts" aria-label={t("Console", "控制台")}>
       {PARTS.filter(({ isForAdmins }) => isAdmin || !isForAdmins).map(({ path, label }) => (
         <Link
           key={path}
-          ref={path === current ? link : undefined}
           href={consoleAddress(path)}
           aria-current={path === current ? "page" : undefined}
         >

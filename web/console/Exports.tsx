@@ -3,16 +3,15 @@ import { Link } from "wouter";
 import type { ExportEntry } from "../../src/app/console/exports.js";
 import type { RunEntry } from "../../src/server/routes/runs.js";
 import { useApi } from "../api/hooks.js";
-import { Empty, Loaded } from "../design/states.js";
+import { Empty, Loaded, Problems } from "../design/states.js";
 import { Card, Facts, Page } from "../design/surfaces.js";
 import { t } from "../language/language.js";
 import { formatTime } from "../language/times.js";
 import { runAddress, tableAddress } from "./addresses.js";
-import { Finding } from "./Finding.js";
 import { PACE, useRuns } from "./queries.js";
 import { NewRun } from "./runs/NewRun.js";
 import { State } from "./State.js";
-import { countOfRows } from "./wording.js";
+import { countOfRows, wordedProblem } from "./wording.js";
 
 function lastSending(name: string, runs: readonly RunEntry[]) {
   for (const { id, steps, endedAt } of runs) {
@@ -57,13 +56,7 @@ function ExportCard({ own, runs }: { own: ExportEntry; runs: readonly RunEntry[]
           [t("Last written", "最近写入"), lastSending(own.name, runs)],
         ]}
       />
-      {own.failures.length > 0 && (
-        <ul className="findings">
-          {own.failures.map((problem) => (
-            <Finding key={problem.cause} state="failing" problem={problem} />
-          ))}
-        </ul>
-      )}
+      <Problems tone="bad" problems={own.failures.map(wordedProblem)} />
     </Card>
   );
 }

@@ -1,7 +1,7 @@
 import { Link } from "wouter";
 import type { RunEntry } from "../../src/server/routes/runs.js";
 import { sum } from "../../src/support/collections.js";
-import { Loaded } from "../design/states.js";
+import { Failure, Loaded } from "../design/states.js";
 import { Card, Page } from "../design/surfaces.js";
 import { Tallies, type Tally } from "../design/Tallies.js";
 import { t } from "../language/language.js";
@@ -34,10 +34,11 @@ function tallyOfRun(run: RunEntry | undefined): Tally {
 
 function Health({ run }: { run: RunEntry | undefined }) {
   const status = useStatus().data;
-  const tables = useTables().data?.tables;
-  const checks = useChecks().data?.checks;
-  const sources = useSources().data?.sources;
-  const ledger = useLedger().data?.rows;
+  const queries = [useTables(), useChecks(), useSources(), useLedger()] as const;
+  const tables = queries[0].data?.tables;
+  const checks = queries[1].data?.checks;
+  const sources = queries[2].data?.sources;
+  const ledger = queries[3].data?.rows;
   const states = tables && status && [...statesOfTables(tables, status).values()];
   const behind = states?.filter((state) => state !== "current" && state !== "warning").length ?? 0;
   const failed = checks?.filter(({ passed }) => !passed) ?? [];
@@ -72,7 +73,13 @@ function Health({ run }: { run: RunEntry | undefined }) {
       href: consoleAddress("/sources"),
     },
   ];
-  return <Tallies label={t("Health", "健康状况")} tallies={tallies} />;
+  const broken = queries.find(({ data, error }) => error && !data);
+  return (
+    <div className="stack" aria-busy={queries.some(({ isPending }) => isPending)}>
+      <Tallies label={t("Health", "健康状况")} tallies={tallies} />
+      {broken && <Failure error={broken.error} onRetry={() => broken.refetch()} />}
+    </div>
+  );
 }
 
 export function Overview() {

@@ -1,5 +1,6 @@
 // The server speaks English. Its most frequent sentences are put into Chinese here, and any other is
 // shown as it is.
+import type { Problem } from "../../src/support/problem.js";
 import { t } from "../language/language.js";
 import { formatNumber } from "../language/numbers.js";
 
@@ -15,6 +16,7 @@ const CHINESE: [RegExp, string][] = [
   [/ is not a whole number/, " 不是整数"],
   [/ \(round: true would round it\)/, "（设置 round: true 可四舍五入）"],
   [/^Reading /, "读取 "],
+  [/^Building (\S+): (\w+)$/, "检查 $1：$2"],
   [/^Building /, "构建 "],
   [/^Sending the export /, "导出 "],
   [/^Publishing$/, "发布"],
@@ -37,6 +39,16 @@ const CHINESE: [RegExp, string][] = [
   [/The required column (".*?") is missing\. ?/, "缺少必填列 $1。"],
   [/([\d,]+) rows? rejected: /, "$1 行被拒收："],
   [/Add it there, and the next run takes them\./, "补上映射后，下次运行即可接收。"],
+  [/^The export (\w+) failed: /, "导出 $1 失败："],
+  [
+    /The warehouse is published all the same, and the next run catches up\./,
+    "数仓仍已正常发布，下次运行会补上。",
+  ],
+  [/^(\d+) new columns?, kept only in (\S+): (.*)\.$/, "有 $1 个新列仅保留在 $2 中：$3。"],
+  [
+    /^To use one(?:, or to hide it)?, declare it in (\S+); nothing need be sent again\./,
+    "如需使用或隐藏，请在 $1 中声明，无需重新发送。",
+  ],
   [/^New or touched: /, "新增或有改动的文件："],
   [/^Its target lacks changes\.$/, "目标端尚未同步最新变更。"],
   [/^Run "tallyhouse run"\.$/, "请发起一次运行。"],
@@ -47,6 +59,10 @@ function inChinese(text: string): string {
 }
 
 export const worded = t((text: string) => text, inChinese);
+
+export function wordedProblem(problem: Problem): Problem {
+  return { ...problem, cause: worded(problem.cause), remedy: worded(problem.remedy) };
+}
 
 export function countOfRows(rows: number): string {
   const figure = formatNumber(rows);

@@ -5,9 +5,10 @@ import type { AuditLine } from "../../../src/server/routes/access.js";
 import { useAddress } from "../../api/address.js";
 import { useApi } from "../../api/hooks.js";
 import { Button } from "../../design/controls.js";
+import { Records } from "../../design/Records.js";
 import { Loaded } from "../../design/states.js";
 import { Card } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { NO_FIGURE } from "../../language/numbers.js";
 import { consoleAddress } from "../addresses.js";
@@ -66,7 +67,7 @@ export function Audit() {
       <Loaded query={query} height={300}>
         {({ entries }) => (
           <>
-            <Table label={title} columns={COLUMNS} items={entries} />
+            <Records label={title} columns={COLUMNS} items={entries} />
             {entries.length === limit && (
               <Button onClick={() => address.set({ limit: limit + PAGE }, { replace: true })}>
                 {t("Show more", "显示更多")}

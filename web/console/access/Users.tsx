@@ -4,9 +4,10 @@ import type { PrincipalEntry } from "../../../src/server/routes/access.js";
 import { useApi } from "../../api/hooks.js";
 import { textIn } from "../../design/Confirm.js";
 import { Button, Field } from "../../design/controls.js";
+import { Records } from "../../design/Records.js";
 import { Loaded } from "../../design/states.js";
 import { Card } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { Change } from "./Change.js";
 import { GRANT_COLUMNS, GrantFields, grantIn } from "./grants.js";
@@ -114,7 +115,7 @@ export function Users() {
     <Card title={title} actions={add}>
       <Loaded query={query}>
         {({ users }) => (
-          <Table
+          <Records
             label={title}
             columns={columns}
             items={users}

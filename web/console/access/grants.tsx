@@ -25,7 +25,7 @@ export function dayOf(time: string): string {
 }
 
 export const GRANT_COLUMNS: TableColumn<PrincipalEntry>[] = [
-  { title: t("Name", "名称"), cell: ({ name }) => <b>{name}</b> },
+  { title: t("Name", "名称"), cell: ({ name }) => name },
   { title: t("Role", "角色"), cell: ({ role }) => ROLES[role].name },
   {
     title: t("Rows", "数据范围"),

@@ -1,6 +1,7 @@
 import { Link } from "wouter";
 import type { RunEntry } from "../../../src/server/routes/runs.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import { Records } from "../../design/Records.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { formatNumber, NO_FIGURE } from "../../language/numbers.js";
 import { formatSpan, formatTime } from "../../language/times.js";
@@ -61,7 +62,7 @@ const COLUMNS: TableColumn<RunEntry>[] = [
 
 export function RunTable({ runs }: { runs: readonly RunEntry[] }) {
   return (
-    <Table
+    <Records
       label={t("Runs", "运行")}
       columns={COLUMNS}
       items={runs}

@@ -1,9 +1,10 @@
 import { Link } from "wouter";
 import type { ScheduleEntry } from "../../../src/server/routes/runs.js";
 import { useApi } from "../../api/hooks.js";
+import { Records } from "../../design/Records.js";
 import { Failure } from "../../design/states.js";
 import { Card } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { NO_FIGURE } from "../../language/numbers.js";
 import { formatTime } from "../../language/times.js";
@@ -17,6 +18,7 @@ const COLUMNS: TableColumn<ScheduleEntry>[] = [
   },
   {
     title: t("When", "触发条件"),
+    look: "mono",
     cell: ({ cron, onFiles }) =>
       [cron, onFiles && t("on new files", "有新文件时")].filter(Boolean).join(" · "),
   },
@@ -38,7 +40,7 @@ export function Schedules() {
   const title = t("Schedules", "调度");
   return (
     <Card title={title}>
-      <Table label={title} columns={COLUMNS} items={data.schedules} />
+      <Records label={title} columns={COLUMNS} items={data.schedules} />
     </Card>
   );
 }

@@ -1,6 +1,7 @@
 // A run does one thing after another, and logs the start of each. So its log is its timeline.
 import type { RunEntry, RunLine } from "../../../src/server/routes/runs.js";
 import { groupBy } from "../../../src/support/collections.js";
+import type { Problem } from "../../../src/support/problem.js";
 import { useAddress } from "../../api/address.js";
 import { Segments } from "../../design/controls.js";
 import { Card, type Tone } from "../../design/surfaces.js";
@@ -9,6 +10,7 @@ import { t } from "../../language/language.js";
 import { formatSpan } from "../../language/times.js";
 import { chosenAmong, tableAddress } from "../addresses.js";
 import { lookOf } from "../State.js";
+import { sourceOfHold } from "../tables/table-states.js";
 import { worded } from "../wording.js";
 
 /** A first load names thousands of files. */
@@ -20,7 +22,11 @@ const ORDERS = [
 ] as const;
 
 interface Step {
-  text: string;
+  /** Its lane: a table, or else what the log says. */
+  subject: string;
+  table: string | undefined;
+  /** Set where it is one of the table's checks. */
+  check: string | undefined;
   from: number;
   to: number;
   /** It was under way when the log was read, or when the run broke off. */
@@ -29,12 +35,16 @@ interface Step {
 
 function stepsOf(run: RunEntry, log: readonly RunLine[]): Step[] {
   const starts = log.filter(({ level }) => level === "info");
-  const files = starts.filter(({ text }) => text.startsWith("Reading ")).length;
+  const isFile = (text: string) => text.startsWith("Reading ");
+  const files = starts.filter(({ text }) => isFile(text)).length;
   const allFiles = t(`Reading ${files} files`, `读取 ${files} 个文件`);
   return starts.map(({ text, second }, at) => {
     const next = starts[at + 1];
+    const [, table, check] = /^Building ([^\s:]+)(?:: (.*))?$/.exec(text) ?? [];
     return {
-      text: files > MOST_FILE_LANES && text.startsWith("Reading ") ? allFiles : text,
+      subject: files > MOST_FILE_LANES && isFile(text) ? allFiles : (table ?? text),
+      table,
+      check,
       from: second,
       to: Math.max(second, next?.second ?? run.seconds ?? 0),
       isUnfinished: next === undefined && run.counts === null,
@@ -42,30 +52,43 @@ function stepsOf(run: RunEntry, log: readonly RunLine[]): Step[] {
   });
 }
 
+function isToBlame({ subject, check }: Step, failure: Problem): boolean {
+  const { cause } = failure;
+  if (check !== undefined) {
+    return cause.startsWith(`${subject} fails the check ${check}`);
+  }
+  return (
+    cause.startsWith(`${subject} cannot be built`) ||
+    cause.startsWith(subject.replace(/^Sending the (.*)/, "The $1 failed")) ||
+    subject === `dwd.${sourceOfHold(failure)}`
+  );
+}
+
+function toneOf(run: RunEntry, step: Step): Tone {
+  if (step.isUnfinished) {
+    return lookOf(run.state).tone;
+  }
+  if (run.failures.some((failure) => isToBlame(step, failure))) {
+    return "bad";
+  }
+  return step.check === undefined ? "good" : "neutral";
+}
+
 function secondsIn(steps: readonly Step[]): number {
   return steps.reduce((total, { from, to }) => total + to - from, 0);
 }
 
 function laneOf(run: RunEntry, steps: readonly [Step, ...Step[]], length: number): Lane {
-  const [{ text }] = steps;
-  const table = /^Building (\S+)$/.exec(text)?.[1];
-  const isBlamed = run.failures.some(({ cause }) => table && cause.startsWith(`${table} `));
-  function toneOf({ isUnfinished }: Step): Tone {
-    if (isUnfinished) {
-      return lookOf(run.state).tone;
-    }
-    return isBlamed ? "bad" : "good";
-  }
-  const note = formatSpan(secondsIn(steps));
+  const [{ subject, table }] = steps;
   return {
-    name: table ?? worded(text),
+    name: table ?? worded(subject),
     href: table && tableAddress(table),
-    note,
+    note: formatSpan(secondsIn(steps)),
     spans: steps.map((step) => ({
       from: step.from / length,
       to: step.to / length,
-      tone: toneOf(step),
-      title: note,
+      tone: toneOf(run, step),
+      title: `${step.check ?? worded(subject)} · ${formatSpan(step.to - step.from)}`,
     })),
   };
 }
@@ -78,7 +101,7 @@ export function Steps({ run, log }: { run: RunEntry; log: readonly RunLine[] }) 
   if (!length) {
     return null;
   }
-  const groups = groupBy(steps, ({ text }) => text);
+  const groups = groupBy(steps, ({ subject }) => subject);
   if (order === "slowest") {
     groups.sort((one, other) => secondsIn(other) - secondsIn(one));
   }
@@ -98,6 +121,9 @@ export function Steps({ run, log }: { run: RunEntry; log: readonly RunLine[] }) 
         lanes={groups.map((alike) => laneOf(run, alike, length))}
         markAt={(share) => (share === 0 ? "0" : formatSpan(share * length))}
       />
+      {steps.some(({ check }) => check) && (
+        <p className="quiet small">{t("Checks are grey.", "灰色为质量检查。")}</p>
+      )}
     </Card>
   );
 }

@@ -3,9 +3,10 @@ import type { BatchEntry } from "../../../src/app/console/sources.js";
 import { useAddress } from "../../api/address.js";
 import type { Parameters } from "../../api/client.js";
 import { useApi } from "../../api/hooks.js";
+import { Records } from "../../design/Records.js";
 import { Failure, Loaded } from "../../design/states.js";
 import { Card } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { formatTime } from "../../language/times.js";
 import { sourceAddress } from "../addresses.js";
@@ -76,7 +77,11 @@ export function Batches({ source, onPropose }: BatchesProps) {
         ),
     },
     { title: t("State", "状态"), cell: ({ standing }) => <State state={standing} /> },
-    { title: t("From", "来源"), look: "wraps", cell: ({ file }) => file },
+    {
+      title: t("From", "来源"),
+      look: "wraps",
+      cell: ({ file }) => <span title={file}>{file.replace(`inbox/${source}/`, "")}</span>,
+    },
     { title: t("Landed", "接收时间"), cell: ({ landedAt }) => formatTime(landedAt) },
     ...ledgerColumns(batches, ({ counts }) => counts),
     {
@@ -89,7 +94,7 @@ export function Batches({ source, onPropose }: BatchesProps) {
     <Loaded query={query} height={200}>
       {({ batches, more }) => (
         <>
-          <Table
+          <Records
             label={t("Batches", "批次")}
             columns={columnsFor(batches)}
             items={batches}

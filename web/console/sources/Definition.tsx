@@ -1,6 +1,7 @@
 import type { DeclaredColumn, SourceEntry } from "../../../src/app/console/sources.js";
+import { Records } from "../../design/Records.js";
 import { Badge } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 
 type Feed = SourceEntry["feeds"][number];
@@ -30,9 +31,9 @@ const FEED_COLUMNS: TableColumn<Feed>[] = [
 export function declaredColumns(key: readonly string[]): TableColumn<DeclaredColumn>[] {
   const rulesOf = ({ name, required, personal, map }: DeclaredColumn) => (
     <>
-      {key.includes(name) && <Badge tone="info">{t("Key", "主键")}</Badge>}{" "}
-      {required && !key.includes(name) && <Badge>{t("Required", "必填")}</Badge>}{" "}
-      {personal && <Badge tone="warning">{HIDINGS[personal]}</Badge>}{" "}
+      {key.includes(name) && <Badge tone="info">{t("Key", "主键")}</Badge>}
+      {required && !key.includes(name) && <Badge>{t("Required", "必填")}</Badge>}
+      {personal && <Badge tone="warning">{HIDINGS[personal]}</Badge>}
       {map && <Badge>maps/{map}.csv</Badge>}
     </>
   );
@@ -46,8 +47,8 @@ export function declaredColumns(key: readonly string[]): TableColumn<DeclaredCol
 export function Definition({ source }: { source: SourceEntry }) {
   return (
     <>
-      <Table label={t("Feeds", "接入方式")} columns={FEED_COLUMNS} items={source.feeds} />
-      <Table
+      <Records label={t("Feeds", "接入方式")} columns={FEED_COLUMNS} items={source.feeds} />
+      <Records
         label={t("Columns", "字段")}
         columns={declaredColumns(source.key)}
         items={source.columns}

@@ -2,12 +2,13 @@
 import type { FilePreview } from "../../../src/app/console/preview-file.js";
 import type { SourceEntry } from "../../../src/app/console/sources.js";
 import type { Problem } from "../../../src/support/problem.js";
+import { Records } from "../../design/Records.js";
 import { Notice, Problems } from "../../design/states.js";
 import { Badge } from "../../design/surfaces.js";
-import { RowsTable, Table, type TableColumn } from "../../design/Table.js";
+import { RowsTable, type TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { asRows } from "../Finding.js";
-import { countOfRows, worded } from "../wording.js";
+import { countOfRows, worded, wordedProblem } from "../wording.js";
 import { declaredColumns } from "./Definition.js";
 import { Ledger } from "./ledger.js";
 import { Reasons, type RejectedRow, RejectedRows } from "./reject-tables.js";
@@ -62,7 +63,7 @@ function Consequences({ repeats, replaces, mode, hold, warnings }: FilePreview) 
           )}
         </Notice>
       )}
-      <Problems problems={warnings} />
+      <Problems problems={warnings.map(wordedProblem)} />
     </>
   );
 }
@@ -102,7 +103,7 @@ export function Reading({ source, preview }: { source: SourceEntry; preview: Fil
         </>
       )}
       <h3>{t("Columns", "字段对应")}</h3>
-      <Table label={t("Columns", "字段对应")} columns={mapping} items={columns} />
+      <Records label={t("Columns", "字段对应")} columns={mapping} items={columns} />
     </>
   );
 }

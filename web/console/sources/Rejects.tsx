@@ -13,7 +13,13 @@ import { Reasons, type RejectedRow, RejectedRows } from "./reject-tables.js";
 
 const PAGE = 25;
 
-export function Rejects({ source, reasons }: { source: string; reasons: Rejections["reasons"] }) {
+interface RejectsProps {
+  source: string;
+  reasons: Rejections["reasons"];
+  hasHeld: boolean;
+}
+
+export function Rejects({ source, reasons, hasHeld }: RejectsProps) {
   const address = useAddress();
   const [batch, column] = [address.get("batch"), address.get("column")];
   const offset = Number(address.get("offset")) || 0;
@@ -61,6 +67,14 @@ export function Rejects({ source, reasons }: { source: string; reasons: Rejectio
           Excel
         </Button>
       </div>
+      {hasHeld && (
+        <p className="quiet small">
+          {t(
+            "These include what held batches would reject, which the ledger counts as pending.",
+            "其中包含被拦截批次将拒收的行，台账中它们计为“待发布”。",
+          )}
+        </p>
+      )}
       <Failure error={save.error} />
       <Loaded query={query} height={240}>
         {({ rows, more }) => (

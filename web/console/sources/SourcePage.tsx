@@ -41,7 +41,7 @@ function Parts({ source, onPropose }: { source: SourceEntry; onPropose: Propose 
     batches: <Batches source={name} onPropose={onPropose} />,
     rejects: (
       <Loaded query={rejections}>
-        {({ reasons }) => <Rejects source={name} reasons={reasons} />}
+        {({ reasons }) => <Rejects source={name} reasons={reasons} hasHeld={source.held > 0} />}
       </Loaded>
     ),
     unmapped: (

@@ -1,8 +1,10 @@
 import { Link } from "wouter";
 import type { SourceEntry } from "../../../src/app/console/sources.js";
+import type { StatusAnswer } from "../../../src/server/routes/warehouse.js";
+import { Records } from "../../design/Records.js";
 import { Loaded, Problems } from "../../design/states.js";
 import { Card, Page } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { NO_FIGURE } from "../../language/numbers.js";
 import { formatTime } from "../../language/times.js";
@@ -14,13 +16,12 @@ import { tableOf } from "../tables/table-states.js";
 import { ledgerColumns } from "./ledger.js";
 import { Streams } from "./Streams.js";
 
-function Lines({ lines }: { lines: readonly LedgerLine[] }) {
+function Lines({ lines, items }: { lines: readonly LedgerLine[] } & Pick<StatusAnswer, "items">) {
   const sources = useSources().data?.sources ?? [];
-  const items = useStatus().data?.items;
   const entryOf = ({ source }: LedgerLine): SourceEntry | undefined =>
     sources.find(({ name }) => name === source);
   const troubleOf = ({ source }: LedgerLine) =>
-    items?.find((item) => tableOf(item) === `dwd.${source}`)?.state;
+    items.find((item) => tableOf(item) === `dwd.${source}`)?.state;
   function stateOf(line: LedgerLine) {
     const state = troubleOf(line) ?? (line.received > 0 && "current");
     return state ? (
@@ -34,7 +35,7 @@ function Lines({ lines }: { lines: readonly LedgerLine[] }) {
       title: t("Source", "数据源"),
       cell: ({ source }) => <Link href={sourceAddress(source)}>{source}</Link>,
     },
-    { title: t("State", "状态"), cell: (line) => items && stateOf(line) },
+    { title: t("State", "状态"), cell: stateOf },
     {
       title: t("Latest batch", "最新批次"),
       cell(line) {
@@ -46,7 +47,7 @@ function Lines({ lines }: { lines: readonly LedgerLine[] }) {
   ];
   const isWell = (line: LedgerLine) => Number(troubleOf(line) === undefined);
   return (
-    <Table
+    <Records
       label={t("Ledger", "台账")}
       columns={columns}
       items={lines.toSorted((one, other) => isWell(one) - isWell(other))}
@@ -57,6 +58,7 @@ function Lines({ lines }: { lines: readonly LedgerLine[] }) {
 
 export function Sources() {
   const query = useLedger();
+  const status = useStatus();
   const matches = useMatcher();
   return (
     <Page
@@ -70,7 +72,13 @@ export function Sources() {
       <Problems tone="bad" problems={query.data?.warnings ?? []} />
       <Card>
         <Loaded query={query} height={400}>
-          {({ rows }) => <Lines lines={rows.filter(({ source }) => matches(source))} />}
+          {({ rows }) => (
+            <Loaded query={status} height={400}>
+              {({ items }) => (
+                <Lines lines={rows.filter(({ source }) => matches(source))} items={items} />
+              )}
+            </Loaded>
+          )}
         </Loaded>
       </Card>
       <Streams />

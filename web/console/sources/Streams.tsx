@@ -1,9 +1,10 @@
 import { Link } from "wouter";
 import type { Rows } from "../../api/client.js";
 import { useApi } from "../../api/hooks.js";
+import { Records } from "../../design/Records.js";
 import { Loaded, Problems } from "../../design/states.js";
 import { Card } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { formatNumber, NO_FIGURE } from "../../language/numbers.js";
 import { sourceAddress } from "../addresses.js";
@@ -44,7 +45,7 @@ function Lags({ only }: { only: string | undefined }) {
         {({ rows, warnings }) => (
           <>
             <Problems problems={warnings} />
-            <Table
+            <Records
               label={title}
               columns={COLUMNS}
               items={rows.filter(({ source }) => only === undefined || source === only)}

@@ -2,7 +2,8 @@
 import type { ReactNode } from "react";
 import type { Rejections } from "../../../src/app/console/rejections.js";
 import type { Reject } from "../../../src/warehouse/batches.js";
-import { plainCell, Table, type TableColumn } from "../../design/Table.js";
+import { Records } from "../../design/Records.js";
+import { plainCell, type TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { formatNumber, NO_FIGURE } from "../../language/numbers.js";
 import { worded } from "../wording.js";
@@ -66,7 +67,7 @@ const ROW_COLUMNS: TableColumn<RejectedRow>[] = [
 export function RejectedRows({ rows }: { rows: readonly RejectedRow[] }) {
   return (
     <div className="rejected-rows">
-      <Table
+      <Records
         label={t("Rejected rows", "拒收行")}
         columns={ROW_COLUMNS}
         items={rows}
@@ -93,7 +94,7 @@ export function Reasons({ reasons, columnAs = (column) => column }: ReasonsProps
     { title: t("Reason", "原因"), look: "wraps", cell: ({ reason }) => worded(reason) },
     ROWS,
   ];
-  return <Table label={t("Reasons", "拒收原因")} columns={columns} items={reasons} />;
+  return <Records label={t("Reasons", "拒收原因")} columns={columns} items={reasons} />;
 }
 
 const CODE_COLUMNS: TableColumn<Code>[] = [
@@ -106,7 +107,7 @@ const CODE_COLUMNS: TableColumn<Code>[] = [
 export function UnmappedCodes({ codes }: { codes: readonly Code[] }) {
   return (
     <>
-      <Table
+      <Records
         label={t("Unmapped codes", "未映射编码")}
         columns={CODE_COLUMNS}
         items={codes}

@@ -1,6 +1,6 @@
 // CodeMirror, in the app's colours and with the warehouse's names.
 import type { CompletionSource } from "@codemirror/autocomplete";
-import { PostgreSQL, type SQLNamespace, sql } from "@codemirror/lang-sql";
+import { SQLDialect, type SQLNamespace, sql } from "@codemirror/lang-sql";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { Compartment, type Extension, Prec } from "@codemirror/state";
 import { keymap, placeholder } from "@codemirror/view";
@@ -23,6 +23,21 @@ interface Hooks {
   onRun(): void;
 }
 
+/** Only what a SELECT can use, so that names are not lost among a server's hundreds of keywords. */
+const QUERIES = SQLDialect.define({
+  keywords: [
+    "select distinct all from where group by having order asc desc nulls first last limit offset",
+    "with recursive as join inner left right full cross lateral on using union intersect except",
+    "and or not in is like between exists case when then else end cast try_cast interval values",
+    "over partition filter rows range unbounded preceding following current row true false null",
+  ].join(" "),
+  builtin: [
+    "count sum avg min max coalesce nullif round abs lower upper length substr replace unnest",
+    "row_number rank lag lead date_trunc as_of as_of_date ratio seconds_between add_seconds",
+  ].join(" "),
+  types: "bigint integer decimal double varchar boolean date timestamp",
+});
+
 const COLOURS = HighlightStyle.define([
   { tag: tags.keyword, color: "var(--info)" },
   { tag: [tags.string, tags.typeName], color: "var(--good)" },
@@ -35,6 +50,7 @@ const THEME = EditorView.theme({
   "&.cm-focused": { outline: "none" },
   ".cm-scroller": { fontFamily: "var(--mono)", lineHeight: "1.6" },
   ".cm-cursor": { borderColor: "var(--text)" },
+  ".cm-completionIcon": { display: "none" },
   ".cm-placeholder": { color: "var(--quiet)" },
   ".cm-activeLine, .cm-activeLineGutter": { background: "none" },
   ".cm-gutters, .cm-panels": { border: "0", background: "var(--page)", color: "var(--quiet)" },
@@ -62,7 +78,7 @@ function columnsOf({ columns }: TableEntry) {
 
 function language(tables: readonly TableEntry[]): Extension {
   const schema: SQLNamespace = Object.fromEntries(tables.map((one) => [one.name, columnsOf(one)]));
-  const support = sql({ dialect: PostgreSQL, schema });
+  const support = sql({ dialect: QUERIES, schema });
   // By itself, CodeMirror offers columns only after a table's name and a dot.
   const completeColumns: CompletionSource = (context) => {
     const word = context.matchBefore(/[\w.]*/);

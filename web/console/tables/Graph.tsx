@@ -47,6 +47,16 @@ export function Graph({ tables, states, marked, parameters }: GraphProps) {
     pointed !== undefined && boxes.has(pointed) ? lineageOf(tables, [pointed]) : undefined;
   const views = new Set(tables.filter(({ kind }) => kind === "view").map(({ name }) => name));
 
+  const [first = ""] = marked;
+  const sought = boxes.get(first);
+  const middle = sought && sought.x + sought.width / 2;
+  // On a narrow screen, what was asked for may lie out of sight.
+  useLayoutEffect(() => {
+    if (middle !== undefined) {
+      frame.current?.scrollTo({ left: middle - room / 2 });
+    }
+  }, [frame, middle, room]);
+
   const edges = tables.flatMap(({ name, reads }) =>
     reads.map((input) => {
       const [from, to] = [boxes.get(input), boxes.get(name)];

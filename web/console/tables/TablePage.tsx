@@ -2,7 +2,6 @@ import { Inbox, SquareTerminal } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { TableDetail } from "../../../src/app/console/table-detail.js";
-import type { TableEntry } from "../../../src/server/routes/warehouse.js";
 import { useAddress } from "../../api/address.js";
 import { useApi } from "../../api/hooks.js";
 import { Tabs } from "../../design/controls.js";
@@ -17,7 +16,7 @@ import { chosenAmong, consoleAddress, sourceAddress } from "../addresses.js";
 import { useStatus, useTables } from "../queries.js";
 import { NewRun } from "../runs/NewRun.js";
 import { lookOf } from "../State.js";
-import { Columns, Lineage, Sample, TableChecks, TableRuns } from "./parts.js";
+import { Columns, type Known, Lineage, Sample, TableChecks, TableRuns } from "./parts.js";
 import { KINDS } from "./Tables.js";
 import { tableOf } from "./table-states.js";
 
@@ -29,12 +28,6 @@ const TABS = [
   { value: "lineage", label: t("Lineage", "血缘") },
   { value: "definition", label: t("Definition", "定义") },
 ] as const;
-
-interface Known {
-  all: readonly TableEntry[];
-  table: TableEntry;
-  detail: TableDetail;
-}
 
 function Standing({ table, detail }: Omit<Known, "all">) {
   const items = useStatus().data?.items.filter((item) => tableOf(item) === table.name);
@@ -70,7 +63,7 @@ function Parts({ all, table, detail }: Known) {
     sample: <Sample name={table.name} />,
     checks: <TableChecks detail={detail} />,
     runs: <TableRuns table={table} />,
-    lineage: <Lineage all={all} detail={detail} />,
+    lineage: <Lineage all={all} table={table} detail={detail} />,
     definition: (
       <>
         <p className="mono quiet">{detail.place.file}</p>

@@ -3,9 +3,10 @@ import type { TableEntry } from "../../../src/server/routes/warehouse.js";
 import { unique } from "../../../src/support/collections.js";
 import { useAddress } from "../../api/address.js";
 import { Segments, Select } from "../../design/controls.js";
+import { Records } from "../../design/Records.js";
 import { Empty, Failure, Loaded } from "../../design/states.js";
 import { Card, Page } from "../../design/surfaces.js";
-import { Table, type TableColumn } from "../../design/Table.js";
+import type { TableColumn } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { chosenAmong, tableAddress } from "../addresses.js";
 import { useStatus, useTables } from "../queries.js";
@@ -46,7 +47,7 @@ function List({ tables, states }: { tables: readonly TableEntry[]; states: State
     { title: t("Description", "说明"), look: "wraps", cell: ({ description }) => description },
   ];
   const sorted = tables.toSorted((one, other) => one.name.localeCompare(other.name));
-  return <Table label={t("Tables", "数据表")} columns={columns} items={sorted} empty={NONE} />;
+  return <Records label={t("Tables", "数据表")} columns={columns} items={sorted} empty={NONE} />;
 }
 
 interface FoundProps {

@@ -5,13 +5,14 @@ import type { TableDetail } from "../../../src/app/console/table-detail.js";
 import type { RunEntry } from "../../../src/server/routes/runs.js";
 import type { TableEntry } from "../../../src/server/routes/warehouse.js";
 import { call, type Rows } from "../../api/client.js";
+import { Records } from "../../design/Records.js";
 import { Empty, Loaded } from "../../design/states.js";
 import { Badge, Facts } from "../../design/surfaces.js";
 import { RowsTable, Table, type TableColumn } from "../../design/Table.js";
 import { inLanguage, t } from "../../language/language.js";
 import { formatNumber } from "../../language/numbers.js";
 import { formatSpan } from "../../language/times.js";
-import { consoleAddress } from "../addresses.js";
+import { consoleAddress, tableAddress } from "../addresses.js";
 import { SEVERITIES, stateOfCheck } from "../Checks.js";
 import { Finding } from "../Finding.js";
 import { useChecks, useRuns, useStatus } from "../queries.js";
@@ -30,10 +31,10 @@ export function Columns({ table, detail }: { table: TableEntry; detail: TableDet
     {
       title: t("Role", "用途"),
       cell: ({ name }) => (
-        <span className="row">
+        <>
           {table.key.includes(name) && <Badge tone="info">{t("Key", "主键")}</Badge>}
           {detail.slice.includes(name) && <Badge>{t("Slice", "分片")}</Badge>}
-        </span>
+        </>
       ),
     },
   ];
@@ -117,7 +118,7 @@ export function TableRuns({ table }: { table: TableEntry }) {
   return (
     <Loaded query={query}>
       {({ runs }) => (
-        <Table
+        <Records
           label={t("Runs", "运行")}
           columns={columns}
           items={runs.filter(stepOf)}
@@ -128,7 +129,23 @@ export function TableRuns({ table }: { table: TableEntry }) {
   );
 }
 
-export function Lineage({ all, detail }: { all: readonly TableEntry[]; detail: TableDetail }) {
+function linksTo(names: readonly string[]) {
+  const links = names.map((name) => (
+    <Link key={name} href={tableAddress(name, { tab: "lineage" })}>
+      {name}
+    </Link>
+  ));
+  return links.length > 0 && <div className="row">{links}</div>;
+}
+
+export interface Known {
+  all: readonly TableEntry[];
+  table: TableEntry;
+  detail: TableDetail;
+}
+
+export function Lineage({ all, table, detail }: Known) {
+  const readers = all.filter(({ reads }) => reads.includes(table.name));
   const status = useStatus().data;
   const lineage = lineageOf(all, [detail.name]);
   const metrics = detail.metrics.map(({ name, label }) => (
@@ -149,6 +166,8 @@ export function Lineage({ all, detail }: { all: readonly TableEntry[]; detail: T
       />
       <Facts
         facts={[
+          [t("Reads", "直接上游"), linksTo(table.reads)],
+          [t("Read by", "直接下游"), linksTo(readers.map(({ name }) => name))],
           [t("Metrics", "指标"), metrics.length > 0 && <div className="row">{metrics}</div>],
           [t("Exports", "导出"), exports],
         ]}
