@@ -2,6 +2,7 @@
 names:
   site: { en: Site, zh: 网点 }
   site_id: { en: Site ID, zh: 网点编号 }
+  site_name: { en: Site, zh: 网点 }
   name: { en: Name, zh: 名称 }
   kind: { en: Kind, zh: 类型 }
   city: { en: City, zh: 城市 }

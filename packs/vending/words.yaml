@@ -24,11 +24,12 @@ names:
   kind: { en: Kind, zh: 类型 }
   location: { en: Location, zh: 点位 }
   name: { en: Name, zh: 名称 }
-  pay_type: { en: Way of paying, zh: 支付方式 }
+  pay_type: { en: Payment method, zh: 支付方式 }
   price: { en: Price, zh: 价格 }
   product: { en: Product, zh: 产品 }
-  product_id: { en: Product ID, zh: 产品编号 }
-  product_version: { en: Product version, zh: 产品版本 }
+  product_id: { en: Product ID, zh: 商品编号 }
+  product_name: { en: Product name, zh: 商品名称 }
+  product_version: { en: Product version, zh: 商品版本 }
   reason: { en: Reason, zh: 原因 }
   slot: { en: Slot, zh: 货道 }
   updated_at: { en: Updated, zh: 更新时间 }
@@ -41,18 +42,18 @@ names:
   capacity: { en: Capacity, zh: 容量 }
   difference: { en: Difference, zh: 差额 }
   empty_slots: { en: Empty slots, zh: 缺货货道 }
-  is_offline: { en: Offline, zh: 是否离线 }
+  is_offline: { en: Connection, zh: 联网状态 }
   last_beat_at: { en: Last heartbeat, zh: 最后心跳 }
   last_sold_on: { en: Last sale, zh: 最后售出日期 }
   minutes_silent: { en: Minutes silent, zh: 距上次心跳（分钟） }
   occurred_at: { en: Time, zh: 发生时间 }
-  order_amount: { en: In the orders, zh: 订单金额 }
+  order_amount: { en: Booked, zh: 订单金额 }
   order_id: { en: Order, zh: 订单号 }
   quantity: { en: Quantity, zh: 数量 }
-  refill_units: { en: To refill, zh: 应补数量 }
+  refill_units: { en: To refill, zh: 应补 }
   reported_at: { en: Reported, zh: 上报时间 }
   runs_out_on: { en: Runs out, zh: 预计售罄 }
-  statement_amount: { en: In the statement, zh: 账单金额 }
+  statement_amount: { en: Settled, zh: 账单金额 }
   theoretical_quantity: { en: Expected, zh: 理论库存 }
 
 values:
@@ -62,6 +63,9 @@ values:
     cash: { en: Cash, zh: 现金 }
   category:
     unknown: { en: Unknown, zh: 未知 }
+  is_offline:
+    "true": { en: Offline, zh: 离线 }
+    "false": { en: Online, zh: 在线 }
   kind:
     payment: { en: Payment, zh: 支付 }
     refund: { en: Refund, zh: 退款 }

@@ -17,16 +17,22 @@ tiles:
       - express.damage_rate
       - express.loss_rate
   - show: bars
-    title: { en: Exceptions by kind, zh: 各类异常走势 }
+    title: { en: Exceptions over time, zh: 异常走势 }
     metrics: [express.exceptions]
-    across: exception_kind
-    width: 7
+  - show: ranking
+    title: { en: Exceptions by kind, zh: 异常类型分布 }
+    metrics: [express.exceptions]
+    by: [exception_kind]
+  - show: ranking
+    title: { en: Highest exception rates by origin, zh: 始发网点异常率排行 }
+    metrics: [express.exception_rate, express.picked_up]
+    by: [site]
+    limit: 5
   - show: ranking
     title: { en: Where parcels are stranded, zh: 滞留网点排行 }
     metrics: [express.stranded]
     by: [site]
-    limit: 6
-    width: 5
+    limit: 5
   - show: list
     title: { en: Stranded parcels, zh: 滞留件清单 }
     metrics: [express.stranded]

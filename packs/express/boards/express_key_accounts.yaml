@@ -7,7 +7,7 @@ position: 15
 period: 7d
 periods: [today, yesterday, 7d, 30d, 12m]
 where: { customer_type: monthly }
-filters: [customer, product, origin_province, dest_province]
+filters: [customer, product, dest_province]
 tiles:
   - show: figures
     metrics:
@@ -19,7 +19,7 @@ tiles:
       - express.exception_rate
   - show: ranking
     title: { en: Largest accounts, zh: 客户运费排行 }
-    metrics: [express.freight, express.ordered, express.late_rate]
+    metrics: [express.freight, express.late_rate]
     by: [customer]
     limit: 6
     width: 7
@@ -31,6 +31,17 @@ tiles:
   - show: list
     title: { en: Shipments, zh: 发件明细 }
     metrics: [express.ordered]
-    columns: [waybill_no, customer, status, ordered_at, dest_city, product, weight_kg, freight, promised_at]
+    columns:
+      [
+        waybill_no,
+        customer,
+        status,
+        ordered_at,
+        dest_city,
+        product,
+        weight_kg,
+        freight,
+        promised_at,
+      ]
     order: [-ordered_at]
     opens: express_parcel_trail

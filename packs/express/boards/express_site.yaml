@@ -18,13 +18,13 @@ tiles:
       - express.delivery_hours
       - express.late_rate
   - show: bars
-    title: { en: Pickups and signings, zh: 揽收与签收走势 }
-    metrics: [express.picked_up, express.signed]
+    title: { en: Orders and signings, zh: 下单与签收走势 }
+    metrics: [express.ordered, express.signed]
     width: 7
   - show: ranking
-    title: { en: Largest customers, zh: 客户发件排行 }
+    title: { en: Where its parcels go, zh: 发件流向 }
     metrics: [express.picked_up, express.freight]
-    by: [customer]
+    by: [dest_province]
     limit: 6
     width: 5
   - show: list
@@ -41,3 +41,10 @@ tiles:
     order: [-days_stranded]
     opens: express_parcel_trail
     width: 6
+  - show: list
+    title: { en: Latest orders, zh: 最新订单 }
+    metrics: [express.ordered]
+    columns: [waybill_no, status, ordered_at, dest_city, product, promised_at]
+    order: [-ordered_at]
+    limit: 5
+    opens: express_parcel_trail

@@ -27,5 +27,5 @@ tiles:
       - express.late_rate
       - express.exception_rate
     by: [site]
-    limit: 20
+    limit: 10
     opens: express_site

@@ -36,7 +36,7 @@ metrics:
     where: picked_up_at is not null
 
   express.orders_arrived:
-    label: { en: Reached the last outlet, zh: 已到派件网点票数 }
+    label: { en: Arrived so far, zh: 已到达票数 }
     definition:
       en: Orders placed in the period that have arrived at the delivering outlet, whenever that was.
       zh: 期间内下单且已到达派件网点的票数，不论何时到达。

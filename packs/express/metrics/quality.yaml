@@ -57,7 +57,7 @@ metrics:
     where: picked_up_at is not null
 
   express.exceptions:
-    label: { en: Orders with exceptions, zh: 异常件数 }
+    label: { en: With exceptions, zh: 异常件数 }
     definition:
       en: Orders with an exception in the period. An order counts once, however many it has.
       zh: 期间内发生异常的票数，一票多次异常只计一次。

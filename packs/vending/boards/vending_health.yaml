@@ -19,7 +19,8 @@ tiles:
   - show: list
     title: { en: "Machines, longest silent first", zh: 设备状态（失联最久的在前） }
     metrics: [vending.devices]
-    columns: [device_name, is_offline, minutes_silent, last_beat_at, city, empty_slots, last_sold_on]
+    columns:
+      [device_name, is_offline, minutes_silent, last_beat_at, city, empty_slots, last_sold_on]
     order: [-is_offline, -minutes_silent]
     limit: 6
   - show: ranking
@@ -28,10 +29,11 @@ tiles:
     by: [device]
     order: [vending.success_rate]
     limit: 6
-  - show: line
-    title: { en: Success rate by way of paying, zh: 各支付方式成功率 }
-    metrics: [vending.success_rate]
-    across: pay_type
+  - show: ranking
+    title: { en: Most stock gaps, zh: 库存差异最多的设备 }
+    metrics: [vending.stock_gaps, vending.negative_reports]
+    by: [device]
+    limit: 6
   - show: heatmap
     title: { en: "Heartbeats, fewest first", zh: 心跳次数（最少的在前） }
     metrics: [vending.heartbeats]

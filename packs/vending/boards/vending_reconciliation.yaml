@@ -4,7 +4,7 @@ description:
   zh: 订单与支付渠道对账单之间的差异。
 group: { en: Vending, zh: 自动售货 }
 position: 43
-period: 30d
+period: 7d
 periods: [yesterday, 7d, 30d, 12m]
 filters: [pay_type, reason, city, device]
 tiles:
@@ -14,17 +14,29 @@ tiles:
     title: { en: Differences by reason, zh: 各类差异走势 }
     metrics: [vending.unreconciled]
     across: reason
-    width: 12
+    width: 7
   - show: ranking
-    title: { en: By reason, zh: 按差异类型 }
-    metrics: [vending.unreconciled_amount, vending.unreconciled]
+    title: { en: Amount by reason, zh: 各类差异金额 }
+    metrics: [vending.unreconciled_amount]
     by: [reason]
-  - show: ranking
-    title: { en: By way of paying, zh: 按支付方式 }
-    metrics: [vending.unreconciled_amount, vending.unreconciled]
+    width: 5
+  - show: table
+    title: { en: By payment method, zh: 各渠道汇总 }
+    metrics: [vending.sales, vending.refunds, vending.unreconciled, vending.unreconciled_amount]
     by: [pay_type]
   - show: list
     title: { en: Differences to clear, zh: 差异明细 }
     metrics: [vending.unreconciled_amount]
-    columns: [order_id, difference, reason, cause, kind, pay_type, order_amount, statement_amount, occurred_at]
+    columns:
+      [
+        order_id,
+        difference,
+        reason,
+        cause,
+        kind,
+        pay_type,
+        order_amount,
+        statement_amount,
+        occurred_at,
+      ]
     order: [-occurred_at]

@@ -20,16 +20,18 @@ tiles:
     title: { en: Best machines, zh: 设备销售排行 }
     metrics: [vending.sales, vending.orders]
     by: [device]
+    limit: 8
   - show: ranking
     title: { en: Best sellers, zh: 商品销售排行 }
     metrics: [vending.sales, vending.units]
     by: [product]
+    limit: 8
   - show: line
     title: { en: Sales over time, zh: 销售额走势 }
     metrics: [vending.sales]
     width: 8
   - show: ranking
-    title: { en: Ways of paying, zh: 支付方式构成 }
+    title: { en: Payment methods, zh: 支付方式构成 }
     metrics: [vending.sales]
     by: [pay_type]
     width: 4

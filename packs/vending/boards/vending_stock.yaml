@@ -21,20 +21,18 @@ tiles:
     metrics: [vending.refill_units, vending.slots_running_out]
     by: [device]
     limit: 6
-    width: 7
   - show: ranking
     title: { en: What to load, zh: 备货汇总 }
     metrics: [vending.refill_units]
     by: [product]
     limit: 6
-    width: 5
   - show: list
     title: { en: Refill list, zh: 补货清单 }
     metrics: [vending.refill_units]
     columns: [device_name, slot, product_name, refill_units, stock, capacity, runs_out_on]
     order: [runs_out_on, device_name, slot]
   # The forecast lies ahead of every period on offer.
-  - show: table
+  - show: heatmap
     title: { en: Forecast for three days, zh: 三日销量预测 }
     metrics: [vending.forecast_units]
     by: [product]
@@ -49,6 +47,7 @@ tiles:
   - show: list
     title: { en: Stock gaps, zh: 库存差异明细 }
     metrics: [vending.stock_gaps]
-    columns: [device_name, slot, product_name, difference, theoretical_quantity, quantity, reported_at]
+    columns:
+      [device_name, slot, product_name, difference, theoretical_quantity, quantity, reported_at]
     order: [-reported_at]
     limit: 5
