@@ -6,7 +6,7 @@ import { loadSoundProject } from "../../src/app/workspace.js";
 import { builtInPacks } from "../../src/project/packs.js";
 import type { Project } from "../../src/project/project.js";
 import { PACKAGE_FOLDER } from "../../src/support/package.js";
-import { metricDictionary, tableOverview } from "./sections.js";
+import { boardList, metricDictionary, tableOverview } from "./sections.js";
 
 export function pageOf(pack: string): string {
   return join(PACKAGE_FOLDER, "docs/packs", `${pack}.md`);
@@ -18,9 +18,13 @@ export function documentedPacks(): string[] {
 
 export async function freshPage(pack: string): Promise<string> {
   const project = await projectWith(pack);
-  const sections = { metrics: metricDictionary(project), tables: tableOverview(project) };
+  const sections = {
+    boards: boardList(project),
+    metrics: metricDictionary(project),
+    tables: tableOverview(project),
+  };
   return readFileSync(pageOf(pack), "utf8").replace(
-    /(<!-- generated: (metrics|tables) -->).*?(<!-- end -->)/gs,
+    /(<!-- generated: (boards|metrics|tables) -->).*?(<!-- end -->)/gs,
     (_, start: string, name: keyof typeof sections, end: string) =>
       [start, sections[name], end].join("\n\n"),
   );

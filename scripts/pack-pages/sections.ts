@@ -10,6 +10,16 @@ function markdownTable(headers: string[], rows: string[][]): string {
   return [headers, headers.map(() => "---"), ...rows].map(line).join("\n");
 }
 
+/** In the order of the menu. */
+export function boardList({ boards }: Project): string {
+  const rows = boards.map(({ name, title, description }) => [
+    code(name),
+    `${title.en ?? ""}<br>${title.zh ?? ""}`,
+    description?.en ?? "",
+  ]);
+  return markdownTable(["Board", "Title", "Shows"], rows);
+}
+
 /** One table for each sub-domain, in the order of the metric files. */
 export function metricDictionary(project: Project): string {
   const all = [...project.metrics.values()];
