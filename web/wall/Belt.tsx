@@ -9,24 +9,27 @@ export interface BeltFigure {
 }
 
 const TOP = PLATFORM_HEIGHT + 5;
-const SCANNER_HEIGHT = 14;
+const SCANNER_HEIGHT = 12;
 const PARCEL_ROOM = 11;
+const LAST_STEP = 12;
 
 /** Hubs differ a thousandfold, so each doubling is one step. */
 function stepOf(figure: number): number {
-  return figure > 0 ? Math.ceil(Math.log2(figure + 1)) : 0;
+  return figure > 0 ? Math.min(LAST_STEP, Math.ceil(Math.log2(figure + 1))) : 0;
 }
 
-/** Above the scanner at its head. */
+/** Above its end, where it hides no vehicle. */
 export function beltSignOf({ x, y }: Area) {
-  return onScreen(x[0] + 7, middleOf(y), TOP + SCANNER_HEIGHT + 3);
+  return onScreen(x[1] - 8, middleOf(y), TOP + 8);
 }
 
 export function Belt({ area, figure }: { area: Area; figure: number }) {
   const { x, y } = area;
   const step = stepOf(figure);
   const length = x[1] - x[0] - 20;
-  const count = Math.min(step, Math.floor(length / PARCEL_ROOM));
+  const places = Math.floor(length / PARCEL_ROOM);
+  // Never more parcels than it has carried.
+  const count = Math.min(Math.ceil(figure), Math.ceil((places * step) / LAST_STEP));
   const gap = length / Math.max(count, 1);
   // Each parcel moves to the place of the next, so the loop has no seam.
   const shift = onScreen(gap, 0);
@@ -44,22 +47,17 @@ export function Belt({ area, figure }: { area: Area; figure: number }) {
       {rollers.map((at) => (
         <Flat key={at} x={around(at, 0.5)} y={[y[0] + 1.2, y[1] - 1.2]} z={TOP} look="roller" />
       ))}
-      <Box x={[x[0], x[0] + 13]} y={y} z={[TOP, TOP + SCANNER_HEIGHT - 2]} look="scanner" />
+      <Box x={[x[0], x[0] + 13]} y={y} z={[TOP, TOP + SCANNER_HEIGHT]} look="scanner" />
       <Box
         x={[x[0] + 13, x[0] + 13.2]}
-        y={around(middleOf(y), 10)}
+        y={around(middleOf(y), 12)}
         z={[TOP, TOP + 9]}
         look="mouth"
       />
       <g className="parcels">
         {starts.map((at) => (
           <g key={at} className="parcel">
-            <Box
-              x={around(at, 6.5)}
-              y={around(middleOf(y), 7)}
-              z={[TOP, TOP + 5.5]}
-              look="carton"
-            />
+            <Box x={around(at, 8)} y={around(middleOf(y), 9)} z={[TOP, TOP + 6.5]} look="carton" />
           </g>
         ))}
       </g>

@@ -12,7 +12,7 @@ import { numberOf } from "../language/figures.js";
 import { t } from "../language/language.js";
 import { labelOf } from "../language/terms.js";
 import type { BeltFigure } from "./Belt.js";
-import { type Dock, dockOf, STATES } from "./docks.js";
+import { byName, type Dock, dockOf, STATES } from "./docks.js";
 import { useIsPhone, usePage, useStanding } from "./hooks.js";
 import { planOf } from "./plan.js";
 import { Scene } from "./Scene.js";
@@ -28,14 +28,14 @@ function useBelts({ tile: { belts, period }, view }: TileProps) {
   const metric = belts && site.metrics.get(belts.metric);
   const question = metric && withoutComparison(questionOf({ where: {}, period }, [metric], view));
   const by = belts?.by ?? "";
-  const query = useFigures(question, { by: withNames(metric ? [metric] : [], [by]), order: [by] });
+  const query = useFigures(question, { by: withNames(metric ? [metric] : [], [by]) });
   const figures = (query.data?.rows ?? [])
     .filter((row) => row[by] !== null)
     .map((row) => ({
       name: shownValue(site, row, by),
       figure: numberOf(row[metric?.name ?? ""]) ?? 0,
     }));
-  return { query, figures, label: metric ? labelOf(metric) : "" };
+  return { query, figures: figures.toSorted(byName), label: metric ? labelOf(metric) : "" };
 }
 
 function Legend({ docks }: { docks: readonly Dock[] }) {
@@ -78,7 +78,8 @@ export default function Floor(props: TileProps) {
   const belts = useBelts(props);
   const standing = useStanding(view.clock);
   const rows = query.data?.rows ?? [];
-  const docks = rows.flatMap((row) => (tile.docks ? [dockOf(row, tile.docks, view.clock)] : []));
+  const listed = rows.flatMap((row) => (tile.docks ? [dockOf(row, tile.docks, view.clock)] : []));
+  const docks = tile.order.length > 0 ? listed : listed.toSorted(byName);
   const pages = Math.max(1, Math.ceil(docks.length / DOCKS_PER_PAGE));
   const [page, turn] = usePage(pages);
   const perPage = Math.ceil(docks.length / pages);
@@ -108,8 +109,10 @@ export default function Floor(props: TileProps) {
         }
       </Loaded>
       <footer>
-        <span>{t("Vehicles: loaded of planned", "车辆：已装 / 计划")}</span>
-        {belts.label && <span>{t(`Belts: ${belts.label}`, `分拣线：${belts.label}`)}</span>}
+        <span>{t("Trailers: the share of the planned load", "车厢：已装量占计划量的比例")}</span>
+        {belts.figures.length > 0 && (
+          <span>{t(`Belts: ${belts.label}`, `分拣线：${belts.label}`)}</span>
+        )}
         {query.data?.more && (
           <span>
             {t(`Only the first ${docks.length} docks`, `仅显示前 ${docks.length} 个月台`)}

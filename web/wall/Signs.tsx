@@ -1,4 +1,5 @@
 // The words of a floor. They lie over the picture, or on a phone below it.
+import { TriangleAlert } from "lucide-react";
 import type { CSSProperties } from "react";
 import { dayOf, secondsBetween } from "../../src/support/time.js";
 import { t } from "../language/language.js";
@@ -6,7 +7,7 @@ import { formatNumber, NO_FIGURE } from "../language/numbers.js";
 import { formatDate } from "../language/times.js";
 import { type BeltFigure, beltSignOf } from "./Belt.js";
 import { type Dock, localName, STATES } from "./docks.js";
-import { type Frame, type Plan, signOf } from "./plan.js";
+import { type Frame, isOnTheRight, type Plan, signOf } from "./plan.js";
 import type { Point } from "./solids.js";
 import "./signs.css";
 
@@ -36,33 +37,52 @@ function progressOf({ loaded, planned }: Dock): string {
   return formatNumber(Math.floor((100 * loaded) / planned) / 100, { style: "percent" });
 }
 
-function IdleSign({ dock, clock }: { dock: Dock; clock: string }) {
-  const left = dock.left && briefTime(dock.left, clock);
+interface SignProps {
+  dock: Dock;
+  place: string | undefined;
+  clock: string;
+}
+
+function Name({ dock, place }: SignProps) {
+  return (
+    <strong className="name clipped" title={dock.name}>
+      {localName(dock.name, place)}
+    </strong>
+  );
+}
+
+function IdleSign(props: SignProps) {
+  const left = props.dock.left && briefTime(props.dock.left, props.clock);
   return (
     <>
-      <span className="destination">{STATES.idle}</span>
-      {left && <span className="vehicle">{t(`Last left ${left}`, `上一班 ${left} 发车`)}</span>}
+      <p>
+        <Name {...props} /> <span className="idle">{STATES.idle}</span>
+      </p>
+      {left && <p className="details">{t(`Last left ${left}`, `上一班 ${left} 发车`)}</p>}
     </>
   );
 }
 
-function BusySign({ dock, clock }: { dock: Dock; clock: string }) {
-  const { state, destination, vehicle, due, loaded, planned } = dock;
-  const dueText = due && briefTime(due, clock);
+function BusySign(props: SignProps) {
+  const { state, destination, vehicle, loaded, planned } = props.dock;
+  const due = props.dock.due && briefTime(props.dock.due, props.clock);
   return (
     <>
-      <span className="destination" title={destination}>
-        {destination}
-      </span>
-      <strong className="progress">{progressOf(dock)}</strong>
-      <span className="vehicle">{vehicle}</span>
-      <span className="load">
-        {formatNumber(loaded)}/{planned === undefined ? NO_FIGURE : formatNumber(planned)}
-      </span>
-      <span className="due">
-        {STATES[state]}
-        {dueText && t(` · due ${dueText}`, ` · 计划 ${dueText} 发车`)}
-      </span>
+      <p>
+        <Name {...props} /> <span className="unseen">{STATES[state]}</span>{" "}
+        <span className="destination clipped" title={destination}>
+          {destination}
+        </span>{" "}
+        {state === "overdue" && <TriangleAlert aria-hidden />}
+        <strong className="progress">{progressOf(props.dock)}</strong>
+      </p>
+      <p className="details">
+        <span className="clipped">{vehicle}</span>{" "}
+        {due && <span className="due">{t(`due ${due}`, `${due} 发`)}</span>}{" "}
+        <span className="load">
+          {formatNumber(loaded)}/{planned === undefined ? NO_FIGURE : formatNumber(planned)}
+        </span>
+      </p>
     </>
   );
 }
@@ -70,7 +90,7 @@ function BusySign({ dock, clock }: { dock: Dock; clock: string }) {
 export function DockSigns(props: SignsProps & { docks: readonly Dock[]; clock: string }) {
   const { plan, place, docks, clock } = props;
   return (
-    <ul className="dock-signs" data-detail={plan.detail} aria-label={t("Docks", "月台")}>
+    <ul className="dock-signs" aria-label={t("Docks", "月台")}>
       {docks.map((dock, at) => {
         const bay = plan.bays[at];
         const Words = dock.state === "idle" ? IdleSign : BusySign;
@@ -79,13 +99,10 @@ export function DockSigns(props: SignsProps & { docks: readonly Dock[]; clock: s
             key={dock.name}
             data-dock={dock.name}
             data-state={dock.state}
-            data-side={bay && bay.outward.x > bay.outward.y ? "right" : "left"}
+            data-side={bay && isOnTheRight(bay) ? "right" : "left"}
             style={bay && placed(plan.frame, signOf(bay, plan.detail))}
           >
-            <strong className="name" title={dock.name}>
-              {localName(dock.name, place)}
-            </strong>
-            <Words dock={dock} clock={clock} />
+            <Words dock={dock} place={place} clock={clock} />
           </li>
         );
       })}

@@ -2,7 +2,7 @@
 import type { Tile } from "../../src/project/schemas/board.js";
 import type { Row } from "../api/client.js";
 import { numberOf } from "../language/figures.js";
-import { t } from "../language/language.js";
+import { LOCALE, t } from "../language/language.js";
 
 export const STATES = {
   loading: t("Loading", "装车中"),
@@ -56,6 +56,13 @@ export function dockOf(row: Row, roles: Roles, clock: string): Dock {
     due,
     left,
   };
+}
+
+const NAMES = new Intl.Collator(LOCALE, { numeric: true });
+
+/** Dock 2 comes before dock 10. */
+export function byName(one: { name: string }, other: { name: string }): number {
+  return NAMES.compare(one.name, other.name);
 }
 
 /** On the wall of `SHA-HUB`, its dock `SHA-HUB-L01` is `L01`. */

@@ -5,8 +5,9 @@ export const PLATFORM_HEIGHT = 7;
 export const BAY_LENGTH = 86;
 
 const DOCK_SPACING = 34;
-const BELT_SPACING = 24;
-const SMALLEST_SIDE = 164;
+const BELT_SPACING = 32;
+const BELT_WIDTH = 16;
+const SMALLEST_SIDE = 168;
 const AISLE = 24;
 const MARGIN = 6;
 
@@ -36,7 +37,7 @@ export interface Plan {
   frame: Frame;
 }
 
-export const SIGNS = { full: { width: 104, height: 31 }, brief: { width: 132, height: 18 } };
+const SIGNS = { full: { width: 142, height: 29 }, brief: { width: 150, height: 18 } };
 
 /** Clockwise from the top of the picture. */
 const SIDES = [
@@ -51,6 +52,10 @@ const TURN_OF_SIDE = [2, 0, 1, 3];
 
 export function isInFront({ outward }: Bay): boolean {
   return outward.x + outward.y > 0;
+}
+
+export function isOnTheRight({ outward }: Bay): boolean {
+  return outward.x > outward.y;
 }
 
 function positionIn({ outward, edge, offset }: Bay, out: number, across: number) {
@@ -75,9 +80,8 @@ export function signOf(bay: Bay, detail: Detail): Frame {
   const { width, height } = SIGNS[detail];
   const { x, y } = positionIn(bay, BAY_LENGTH + 4, 0);
   const nose = onScreen(x, y, isInFront(bay) ? 0 : 17);
-  const isOnTheRight = bay.outward.x - bay.outward.y > 0;
   return {
-    left: isOnTheRight ? nose.left : nose.left - width,
+    left: isOnTheRight(bay) ? nose.left : nose.left - width,
     top: isInFront(bay) ? nose.top : nose.top - height,
     width,
     height,
@@ -101,7 +105,7 @@ export function planOf(docks: number, belts: number, hasSigns: boolean): Plan {
   const perSide = Math.ceil(docks / SIDES.length);
   const detail = perSide <= 5 ? "full" : "brief";
   // A full sign is higher than a vehicle is wide.
-  const spacing = detail === "full" ? 58 : DOCK_SPACING;
+  const spacing = detail === "full" ? 56 : DOCK_SPACING;
   const side = Math.max(SMALLEST_SIDE, perSide * spacing, belts * BELT_SPACING + 2 * AISLE);
   const edge = side / 2;
   const bays = SIDES.flatMap((outward, at) => {
@@ -120,7 +124,7 @@ export function planOf(docks: number, belts: number, hasSigns: boolean): Plan {
   return {
     edge,
     bays,
-    belts: spread(belts, inner).map((y) => ({ x: around(0, inner), y: around(y, 13) })),
+    belts: spread(belts, inner).map((y) => ({ x: around(0, inner), y: around(y, BELT_WIDTH) })),
     detail,
     frame: frameAround([platform, ...noses, ...(hasSigns ? signs : [])]),
   };

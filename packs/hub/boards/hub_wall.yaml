@@ -11,7 +11,7 @@ tiles:
   # The first metric offers the sites to choose from, and this one has only hubs.
   - show: figures
     metrics:
-      [hub.inbound, hub.belt_parcels, hub.outbound, hub.dwell_hours, hub.left_behind, hub.delayed]
+      [hub.inbound, hub.belt_parcels, hub.outbound, hub.dwell_hours, hub.on_hand, hub.delayed_on_hand]
   - show: floor
     title: { en: Docks and belts, zh: 月台与分拣线 }
     metrics: hub.docks
@@ -26,7 +26,6 @@ tiles:
         planned_at,
         departed_at,
       ]
-    order: dock_id
     docks:
       name: dock_id
       status: status
@@ -41,4 +40,9 @@ tiles:
     title: { en: Top workers, zh: 操作员排行 }
     metrics: [hub.handled, hub.parcels_per_hour]
     by: worker
-    limit: 8
+    limit: 6
+  - show: ranking
+    title: { en: Sent on to, zh: 出站流向 }
+    metrics: hub.outbound
+    by: next_site
+    limit: 4
