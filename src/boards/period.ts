@@ -2,7 +2,7 @@
 import { add, midnight, startOf } from "../metrics/periods.js";
 import { GRAINS, type Grain } from "../support/grains.js";
 import { daysIn, RECENT_PERIOD } from "../support/period-names.js";
-import { addDays, dayOf, secondsBetween } from "../support/time.js";
+import { addDays, dayOf, earliest, latest, secondsBetween } from "../support/time.js";
 
 export interface Period {
   /** Both included. All of time has neither. */
@@ -58,5 +58,5 @@ export function widened({ from, to, grain }: Period, whole: Grain): Period {
 export function within(period: Period, grain: Grain, start: string): Period {
   const [first, last] = [dayOf(start), grain === "hour" ? dayOf(start) : lastDayOf(grain, start)];
   const { from = first, to = last } = period;
-  return between(from > first ? from : first, to < last ? to : last);
+  return between(latest(from, first), earliest(to, last));
 }

@@ -19,10 +19,12 @@ import {
   select,
   truncated,
 } from "./parts.js";
+import type { Window } from "./periods.js";
 import type { Question } from "./request.js";
+import { earlierFlows } from "./same-time.js";
 import { type Ground, scopeOf } from "./scope.js";
 import { selectEither, selectPart } from "./select-part.js";
-import { balanceEnd, readAt, type Windows, windowsFor } from "./windows.js";
+import { balanceEnd, readAt, windowsFor } from "./windows.js";
 
 type Side = "" | ".prev";
 
@@ -40,8 +42,16 @@ export async function compileMetrics(ground: Ground, question: Question): Promis
   const members = await membersOf(ground, question);
   const windows = await windowsFor(ground, question, members);
   const sides: Side[] = question.compare ? ["", ".prev"] : [""];
+  const earlierFlowOf = await earlierFlows(ground, question, members, windows);
+  function windowsOf(member: Member, side: Side) {
+    const { timing } = member.scope.metric;
+    if (timing.kind !== "balance") {
+      return side === "" ? undefined : earlierFlowOf(member);
+    }
+    return readAt(timing, question, side === "" ? windows.balance : windows.earlierBalance);
+  }
   const aggregated = sides.flatMap((side) =>
-    aggregateApart(context, question, members, windows, side),
+    aggregateApart(context, question, members, side, (member) => windowsOf(member, side)),
   );
 
   const keys = keysOf(question);
@@ -84,15 +94,9 @@ function aggregateApart(
   context: Context,
   question: Question,
   members: readonly Member[],
-  windows: Windows,
   side: Side,
+  windowsOf: (member: Member) => Window[] | undefined,
 ): { sql: string; figures: string[] }[] {
-  function windowsOf({ scope: { metric } }: Member) {
-    if (metric.timing.kind !== "balance") {
-      return side === "" ? undefined : windows.earlierFlow;
-    }
-    return readAt(metric.timing, question, side === "" ? windows.balance : windows.earlierBalance);
-  }
   const named = (names: readonly string[]) =>
     members.filter(({ scope }) => names.includes(scope.metric.name));
   const operands = question.metrics.flatMap((metric) => operandsOf(context.project, metric));

@@ -25,7 +25,7 @@ import type { Question } from "./request.js";
 import { columnsOf, dimensionSql, type Ground, modelAlias } from "./scope.js";
 import { readAt, windowsOfRange } from "./windows.js";
 
-/** With `columns`, only those are given: the model's own, or dimensions. */
+/** With `columns`, only those are given, which are the model's own or dimensions, and no origin. */
 export async function compileDetail(
   published: Ground,
   question: Question,
@@ -34,14 +34,15 @@ export async function compileDetail(
   const { project, asOf } = published.context;
   const model = known(project.tables, question.bases[0]?.model ?? "");
   const names = namesOf(await columnsOf(published, model.name));
-  const source = originOf(project, model.name, names);
+  const source = columns ? undefined : originOf(project, model.name, names);
   const kept =
     source && `(select * from ${tableName(refinedTable(source.name))} where ${hasFate("kept")})`;
   // A source's own rows know their line, with or without a key.
   const isOwn = model.kind === "source";
   const ground = {
     ...published,
-    resolve: (name: string) => (isOwn && name === model.name ? kept : undefined),
+    resolve: (name: string) =>
+      isOwn && kept && name === model.name ? kept : published.resolve?.(name),
   };
 
   const [members, others] = groupBy(await membersOf(ground, question), ({ scope, conditions }) => [
@@ -79,8 +80,7 @@ export async function compileDetail(
     ...(time ? ["_time"] : []),
     ...model.key.map((name) => `detail.${identifier(name)}`),
   ];
-  const origin =
-    source && kept && !columns ? await originJoin(ground, source, kept, isOwn) : undefined;
+  const origin = source && kept ? await originJoin(ground, source, kept, isOwn) : undefined;
   return select(
     [...shown, ...(origin?.columns ?? [])],
     nested(select(list, scope.from(list.join())), "detail"),

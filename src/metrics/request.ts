@@ -24,7 +24,7 @@ export interface MetricRequest {
   /** Per dimension, the value or values to keep. */
   where?: Readonly<Record<string, FilterValue | readonly FilterValue[]>> | undefined;
   compare?: Comparison | undefined;
-  /** Compares the clock's day with only as much of the earlier day. */
+  /** Compares the clock's day only as far as its rows have come. */
   sameTime?: boolean | undefined;
   /** Columns of the answer. A leading `-` puts the largest first. */
   order?: readonly string[] | undefined;

@@ -4,7 +4,7 @@ import type { Timing } from "../project/project.js";
 import { unionAll } from "../sql/clauses.js";
 import { unique } from "../support/collections.js";
 import type { Grain } from "../support/grains.js";
-import { addDays, addSeconds, secondsBetween } from "../support/time.js";
+import { addDays, earliest, secondsBetween } from "../support/time.js";
 import { counts, type Member, timesOf } from "./parts.js";
 import {
   earlierRange,
@@ -22,6 +22,8 @@ export interface Windows {
   balance: Window[];
   earlierBalance: Window[];
   earlierFlow: Window[];
+  /** The index of the one among `earlierFlow` that answers to the end of the clock's day, or -1. */
+  underWay: number;
 }
 
 /** The end of a later period would need a year of five digits. */
@@ -29,8 +31,6 @@ const LAST_COMPARED_DAY = "9998-12-31";
 /** With more periods than this, it pays to look where the data begins. */
 const MANY_PERIODS = 1500;
 const BEFORE_ALL_TIME = "0001-01-01 00:00:00";
-
-const earliest = (one: string, other: string) => (one < other ? one : other);
 
 /** A balance is known up to the end of the last day asked for, and of the clock's day. */
 export function balanceEnd({ to }: Question, clock: string): string {
@@ -69,24 +69,22 @@ export async function windowsFor(
   const start = !from || (isLong && midnight(from) < dataStart) ? dataStart : midnight(from);
   const balance = hasBalance ? windowsOf(grain, start, knownEnd) : [];
   if (!compare) {
-    return { balance, earlierBalance: [], earlierFlow: [] };
+    return { balance, earlierBalance: [], earlierFlow: [], underWay: -1 };
   }
   const dataEnd = addDays(midnight(earliest(extent?.last ?? start, LAST_COMPARED_DAY)), 1);
   const flow = flowWindows(grain, question, { start, knownEnd, dataEnd });
   const back = (window: Window) => earlierWindow(grain, compare, window);
-  const earlierFlow = flow.map((window) =>
-    asFarAsClock(question, ground.context.asOf, window, back(window)),
-  );
-  return { balance, earlierBalance: balance.map(back), earlierFlow };
+  return {
+    balance,
+    earlierBalance: balance.map(back),
+    earlierFlow: flow.map(back),
+    // An hour is short enough to be compared whole.
+    underWay: grain === "hour" ? -1 : flow.findIndex((one) => isUnderWay(one, ground.context.asOf)),
+  };
 }
 
-/** Otherwise a morning would be compared with a whole day. */
-function asFarAsClock(question: Question, clock: string, window: Window, earlier: Window): Window {
-  const holdsClock = window.start <= clock && clock < window.end;
-  if (!question.sameTime || !holdsClock) {
-    return earlier;
-  }
-  return { ...earlier, end: addSeconds(earlier.end, -secondsBetween(clock, window.end)) };
+function isUnderWay({ start, end }: Window, clock: string): boolean {
+  return start <= clock && clock < end;
 }
 
 function startsManyPeriods(grain: Grain, start: string, end: string): boolean {
@@ -106,7 +104,8 @@ export function windowsOfRange(question: Question, clock: string): Windows {
   return {
     balance: [{ period: start, start, end: knownEnd }],
     earlierBalance: earlier,
-    earlierFlow: earlier.map((window) => asFarAsClock(question, clock, range, window)),
+    earlierFlow: earlier,
+    underWay: isUnderWay(range, clock) ? 0 : -1,
   };
 }
 

@@ -26,7 +26,7 @@ export const question = {
   same_time: z
     .enum(["true", "false", ""])
     .optional()
-    .describe("Compares the clock's day with only as much of the earlier day."),
+    .describe("Compares the clock's day only as far as its rows have come."),
   order: list.default([]).describe("Columns of the answer. A leading - puts the largest first."),
 };
 

@@ -42,6 +42,14 @@ export function addMonths(time: string, months: number): string {
   return fromDate(date);
 }
 
+export function earliest(one: string, other: string): string {
+  return [one, other].toSorted()[0] ?? one;
+}
+
+export function latest(one: string, other: string): string {
+  return [one, other].toSorted()[1] ?? one;
+}
+
 export function secondsBetween(start: string, end: string): number {
   return (toDate(end).getTime() - toDate(start).getTime()) / 1000;
 }

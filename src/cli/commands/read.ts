@@ -40,7 +40,7 @@ export function addReadCommands(program: Command): void {
     .addOption(
       new Option("--compare <with>", "add the year or the period before").choices(["yoy", "prev"]),
     )
-    .option("--same-time", "compare the clock's day with only as much of the earlier day")
+    .option("--same-time", "compare the clock's day only as far as its rows have come")
     .option("--order <columns>", "sort by these; -NAME puts the largest first", commaList)
     .option("--sql", "print the query instead of running it")
     .option("--rows", "list the rows behind the number, with their files and lines")
