@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
+import { installFromDebian } from "./services/processes.js";
 
 export const DESK = { viewport: { width: 1360, height: 860 } };
 export const PHONE = {
@@ -13,10 +14,21 @@ export const PHONE = {
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
-export function launchChromium(): Promise<Browser> {
+function findChromium(): string | undefined {
   const folders = process.env.PATH?.split(delimiter) ?? [];
-  const found = folders.flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? found.find(existsSync);
+  const paths = folders.flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  return process.env.CHROMIUM ?? paths.find(existsSync);
+}
+
+/** Debian's, with letters for Chinese, unless there is one already. */
+export function installChromium(): void {
+  if (!findChromium()) {
+    installFromDebian("chromium", "fonts-inter", "fonts-noto-cjk");
+  }
+}
+
+export function launchChromium(): Promise<Browser> {
+  const executablePath = findChromium();
   if (!executablePath) {
     throw new Error("Chromium is not on the PATH. Install it, or name its program in CHROMIUM.");
   }

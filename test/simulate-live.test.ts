@@ -237,7 +237,7 @@ test("the demo's company goes on while it is served, and counts each row once", 
     expect(due).toBeGreaterThan(beatsUntil(firstStart));
     const demo = launch(folder, ["demo", ".", "--port", "0"]);
     await vi.waitFor(() => expect(demo.output.stderr).toContain("in real time"), PATIENCE);
-    const [, token, url] = /Bearer (\S+)"[\s\S]*at (http:\S+)/.exec(demo.output.stdout);
+    const [, url, token] = /(http:\S+)\/#token=(\S+)/.exec(demo.output.stdout);
     const sql = "select count(*) from ods.vending_heartbeat";
     await vi.waitFor(async () => {
       const { body } = await clientOf(url, token).post("/sql", { sql });

@@ -1,0 +1,40 @@
+// Every board of every pack, on the demo.
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { demo } from "../../src/app/demo.js";
+import { openProject } from "../../src/index.js";
+import { scratchFolder } from "../support/engine.js";
+
+import { startServer } from "../support/server.js";
+import { expectAccessible, PHONE, settled, visit } from "./support.js";
+
+test("each board shows without a fault on a desk and a phone, and a parcel is one search away", async () => {
+  const folder = join(scratchFolder(), "demo");
+  await demo({ folder });
+  const server = await startServer({ folder });
+  const { token, get } = await server.client("viewer");
+  const { boards } = (await get("/boards")).body;
+  expect(boards.length).toBeGreaterThan(20);
+
+  const onDesk = await visit(server.url, "/", { token });
+  const dark = { screen: PHONE, locale: "zh-CN", colorScheme: "dark" };
+  const onPhone = await visit(server.url, "/", { token, ...dark });
+  for (const { name } of boards) {
+    for (const page of [onDesk, onPhone]) {
+      await page.goto(`${server.url}/boards/${name}`);
+      await expectAccessible(page);
+      expect(await page.getByRole("alert").allInnerTexts(), name).toEqual([]);
+    }
+  }
+
+  const [{ waybill_no: waybill, events }] = await openProject(folder).query(
+    "select waybill_no, count(*) as events from dwd.express_trail group by 1 order by 2 desc, 1 limit 1",
+  );
+  await onDesk.goto(`${server.url}/explore`);
+  await onDesk.getByRole("searchbox").fill(` ${waybill} `);
+  await onDesk.keyboard.press("Enter");
+  await onDesk.locator(".timeline").waitFor();
+  await settled(onDesk);
+  expect(await onDesk.locator(".timeline li").count()).toBe(events);
+  await expectAccessible(onDesk);
+}, 900_000);

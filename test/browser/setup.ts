@@ -1,0 +1,1 @@
+export { installChromium as setup } from "../../scripts/chromium.js";

@@ -1,0 +1,134 @@
+// Lines or bars over a row of places. React draws it, so no label can become markup.
+import { scaleLinear } from "d3-scale";
+import { type KeyboardEvent, type PointerEvent, useLayoutEffect, useRef, useState } from "react";
+import { t } from "../../language/language.js";
+import { Marks } from "./Marks.js";
+import { extents, type PlotProps } from "./series.js";
+import { Key, Tip } from "./Tip.js";
+import "./plot.css";
+
+const MARGIN = { top: 8, right: 6, bottom: 24 };
+const LETTER_WIDTH = 6.8;
+
+/** Near enough to keep labels apart. A Chinese letter is as wide as two others. */
+function widthOf(text: string): number {
+  return text.replace(/[\u2e80-\uffff]/g, "  ").length * LETTER_WIDTH;
+}
+
+function useSize() {
+  const ref = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => entry && setSize(entry.contentRect));
+    if (ref.current) {
+      observer.observe(ref.current);
+    }
+    return () => observer.disconnect();
+  }, []);
+  return { ref, width: size.width, height: size.height };
+}
+
+export function Plot(props: PlotProps) {
+  const { label, places, series, format, onOpen } = props;
+  const { ref, width, height } = useSize();
+  const [focus, setFocus] = useState<number>();
+  const [isTouched, setTouched] = useState(false);
+  const spans = extents(props);
+  const ends = spans.flat().flatMap((span) => span?.[1] ?? []);
+  const least = ends.reduce((one, other) => Math.min(one, other), 0);
+  const most = ends.reduce((one, other) => Math.max(one, other), 0);
+  // A small refund need not take a whole step of the axis.
+  const [, top = 1] = scaleLinear([least, most || (least ? 0 : 1)], [0, 1])
+    .nice(4)
+    .domain();
+  const y = scaleLinear([least, top], [height - MARGIN.bottom, MARGIN.top]);
+  const ticks = y
+    .ticks(4)
+    .filter((tick) => Number.isInteger(tick) || !ends.every(Number.isInteger));
+  const left = Math.max(...ticks.map((tick) => widthOf(format(tick, "brief")))) + 12;
+  const step = (width - left - MARGIN.right) / places.length;
+  const layout = { y, step, x: (place: number) => left + step * (place + 0.5) };
+  const widest = Math.max(...places.map(({ short }) => widthOf(short)));
+  const every = Math.ceil((widest + 14) / step);
+  const within = (place: number) => Math.max(0, Math.min(places.length - 1, place));
+
+  function onPointer(event: PointerEvent): void {
+    const offset = event.clientX - event.currentTarget.getBoundingClientRect().left;
+    setFocus(within(Math.floor((offset - left) / step)));
+    setTouched(event.pointerType === "touch");
+  }
+  function onKeyDown(event: KeyboardEvent): void {
+    const move = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+    if (move !== undefined) {
+      event.preventDefault();
+      setFocus(within((focus ?? -1) + move));
+    } else if (event.key === "Enter" && focus !== undefined) {
+      onOpen?.(focus);
+    }
+  }
+
+  const shown = focus !== undefined && focus < places.length ? focus : undefined;
+  return (
+    <figure className="plot">
+      <div ref={ref} className="plot-area">
+        {width > 0 && (
+          <svg
+            width={width}
+            height={height}
+            role="img"
+            aria-label={t(`${label}. Arrow keys read the values.`, `${label}。用方向键查看数值。`)}
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard walks along it.
+            tabIndex={0}
+            onPointerMove={onPointer}
+            onPointerDown={onPointer}
+            onPointerLeave={() => !isTouched && setFocus(undefined)}
+            onBlur={(event) => !ref.current?.contains(event.relatedTarget) && setFocus(undefined)}
+            onKeyDown={onKeyDown}
+            onClick={() => !isTouched && shown !== undefined && onOpen?.(shown)}
+          >
+            {ticks.map((tick) => (
+              <g key={tick} transform={`translate(0 ${y(tick)})`}>
+                <line className={tick === 0 ? "zero" : "grid"} x1={left} x2={width} />
+                <text x={left - 8} dy="0.32em" textAnchor="end">
+                  {format(tick, "brief")}
+                </text>
+              </g>
+            ))}
+            {places.map(({ short, name }, at) => {
+              const fits = at % every === 0 && layout.x(at) + widthOf(short) / 2 <= width;
+              return (
+                fits && (
+                  <text key={name} x={layout.x(at)} y={height - 6} textAnchor="middle">
+                    {short}
+                  </text>
+                )
+              );
+            })}
+            {shown !== undefined && (
+              <rect
+                className="focus"
+                x={layout.x(shown) - step / 2}
+                width={step}
+                y={0}
+                height={height - MARGIN.bottom}
+              />
+            )}
+            <Marks {...props} layout={layout} spans={spans} />
+          </svg>
+        )}
+        <div aria-live="polite">
+          {shown !== undefined && (
+            <Tip {...props} place={shown} x={layout.x(shown)} width={width} isTouched={isTouched} />
+          )}
+        </div>
+      </div>
+      {series.length > 1 && (
+        <figcaption>
+          {series.map((one) => (
+            <Key key={one.name} series={one} />
+          ))}
+        </figcaption>
+      )}
+    </figure>
+  );
+}
