@@ -1,8 +1,10 @@
-// The apparel pack on three years of a large brand: a full build, one more day, and every metric.
+// The apparel pack on three years of a large brand: a full build, one more day, each metric and board.
 import { askMetrics } from "../src/app/answers.js";
 import { loadSoundProject } from "../src/app/workspace.js";
+import { timeBoards } from "./boards.js";
 import { inScratchFolder, measure, type Outcome } from "./measure.js";
 import { buildAndAddDay, packTargets } from "./pack-size.js";
+import { EXTRA_DAY } from "./simulated-days.js";
 
 const DAYS = 1096;
 /** The first whole month, one in the middle, and the last. */
@@ -40,6 +42,9 @@ export function apparel(lines: number): Promise<Outcome> {
     const count = "select count(*) from dwd.apparel_movement";
     const movements = measure(folder, "query", count, "--format", "csv").output.split("\n")[1];
     const answers = await askEveryMetric(folder);
+    // The boards' "today" is then a day that has sales.
+    measure(folder, "run", "--as-of", `${EXTRA_DAY} 23:59:59`);
+    const boards = await timeBoards(folder);
     const describe = (at: number) =>
       `${answers[at]?.seconds.toFixed(2)} s: ${answers[at]?.question}`;
     return {
@@ -48,10 +53,12 @@ export function apparel(lines: number): Promise<Outcome> {
         movements: `${movements}`,
         "slowest question": describe(0),
         "median question": describe(answers.length >> 1),
+        ...boards.measurements,
       },
       targets: [
         ...packTargets(runs),
         { name: "slowest question in seconds", value: answers[0]?.seconds ?? 0, limit: 1 },
+        ...boards.targets,
       ],
     };
   });

@@ -22,7 +22,7 @@ const BENCHMARKS: Record<string, () => Promise<Outcome>> = {
   databases: () => databases(5_000_000),
 };
 /** The others need only Node. */
-const ONLY_BY_NAME = ["live", "cluster", "databases"];
+const ONLY_BY_NAME = ["apparel", "live", "cluster", "databases"];
 
 function describe({ seconds, megabytes }: Measurement): string {
   return `${seconds.toFixed(2).padStart(8)} s ${megabytes.toFixed(0).padStart(6)} MB`;

@@ -16,7 +16,7 @@ import { init } from "./init.js";
 import { type RunReport, run } from "./run.js";
 import { simulate, simulatedPacks } from "./simulate.js";
 import { type DemoRun, demoRuns, latestSent } from "./simulate-live/demo-company.js";
-import { loadSoundProject, WAREHOUSE_FOLDER, type Workspace } from "./workspace.js";
+import { loadSoundProject, nowIn, WAREHOUSE_FOLDER, type Workspace } from "./workspace.js";
 
 const DAYS_SHOWN = 7;
 
@@ -40,7 +40,7 @@ export async function demo(
 ): Promise<Demo> {
   const folder = resolve(workspace.folder);
   const own = { ...workspace, folder };
-  const firstStart = await demoClock(folder, { packs, timezone });
+  const firstStart = await demoClock(own, { packs, timezone });
   const project = await loadSoundProject(own);
   if (timezone !== undefined && canonicalZone(timezone) !== canonicalZone(project.timezone)) {
     const cause = `This demo keeps the time of ${project.timezone}, which its rows are stamped in.`;
@@ -85,7 +85,8 @@ export async function demoToken(
 }
 
 /** Simulated rows must never get into a real project, so a demo's folder is marked as one. */
-async function demoClock(folder: string, options: DemoOptions): Promise<string> {
+async function demoClock(workspace: Workspace, options: DemoOptions): Promise<string> {
+  const { folder } = workspace;
   const marker = join(folder, WAREHOUSE_FOLDER, "demo-clock");
   if (existsSync(marker)) {
     return readFile(marker, "utf8");
@@ -95,7 +96,7 @@ async function demoClock(folder: string, options: DemoOptions): Promise<string> 
     throw usageError({ place: { file: folder }, cause, remedy: "Name a new folder." });
   }
   await init(folder, options);
-  const clock = wallClock(new Date(), (await loadSoundProject({ folder })).timezone);
+  const clock = wallClock(nowIn(workspace), (await loadSoundProject({ folder })).timezone);
   await mkdir(join(folder, WAREHOUSE_FOLDER), { recursive: true });
   await writeFile(marker, clock);
   return clock;
