@@ -9,6 +9,7 @@ names:
   Merchandising: { en: Merchandising, zh: 商品部 }
 
   store: { en: Store, zh: 门店 }
+  store_id: { en: Store id, zh: 门店编号 }
   name: { en: Name, zh: 名称 }
   kind: { en: Kind, zh: 类型 }
   status: { en: Status, zh: 状态 }
@@ -25,6 +26,9 @@ names:
   sku: { en: SKU, zh: SKU }
   skc: { en: Style and colour, zh: 款色 }
   spu: { en: Style, zh: 款号 }
+  sku_id: { en: SKU id, zh: SKU 编号 }
+  skc_id: { en: Style and colour id, zh: 款色编号 }
+  spu_id: { en: Style id, zh: 款式编号 }
   brand: { en: Brand, zh: 品牌 }
   category: { en: Category, zh: 品类 }
   subcategory: { en: Subcategory, zh: 小类 }

@@ -43,7 +43,7 @@ export function commonDimensions(metrics: readonly MetricFacts[]): string[] {
 }
 
 export function questionOf(
-  tile: Pick<Tile, "where" | "period">,
+  tile: Pick<Tile, "where" | "period" | "compare">,
   metrics: readonly MetricFacts[],
   view: View,
 ): TileQuestion {
@@ -61,7 +61,7 @@ export function questionOf(
     metrics: metrics.map(({ name }) => name),
     period,
     hasTime,
-    compare: hasTime && period.from ? view.compare : undefined,
+    compare: hasTime && period.from && tile.compare !== "none" ? view.compare : undefined,
     where: { ...Object.fromEntries(chosen), ...fixed },
     ignored: Object.keys(view.where).filter((name) => !holds(name)),
   };

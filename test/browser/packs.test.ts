@@ -33,8 +33,8 @@ test("each board shows without a fault on a desk and a phone, and a parcel is on
   await onDesk.goto(`${server.url}/explore`);
   await onDesk.getByRole("searchbox").fill(` ${waybill} `);
   await onDesk.keyboard.press("Enter");
-  await onDesk.locator(".timeline").waitFor();
+  await onDesk.locator(".trail").waitFor();
   await settled(onDesk);
-  expect(await onDesk.locator(".timeline li").count()).toBe(events);
+  expect(await onDesk.locator(".trail li").count()).toBe(events);
   await expectAccessible(onDesk);
 }, 900_000);

@@ -22,7 +22,8 @@ const SHORTENED_FROM = 10_000;
 export function briefly(figure: Figure): Intl.NumberFormatOptions {
   const size = Math.abs(Number(figure));
   if (size >= SHORTENED_FROM) {
-    return { notation: "compact", maximumSignificantDigits: t(3, 4) };
+    const digits = { maximumSignificantDigits: t(3, 4), maximumFractionDigits: 2 };
+    return { notation: "compact", ...digits, roundingPriority: "lessPrecision" };
   }
   return size >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
 }

@@ -20,7 +20,9 @@ tiles:
     title: { en: Orders and signings, zh: 下单与签收走势 }
     metrics: [express.ordered, express.signed]
     width: 7
+  # The orders of an earlier period have had longer to arrive.
   - show: funnel
+    compare: none
     title: { en: How far the period's orders have come, zh: 本期订单履约进度 }
     metrics: [express.ordered, express.picked_up, express.orders_arrived, express.orders_signed]
     width: 5

@@ -16,8 +16,8 @@ tiles:
     columns: [event_at, status, site_name]
     order: [-event_at]
     width: 7
-  # A list's one wide row would have to be scrolled on a phone. A timeline's entry wraps.
-  - show: timeline
+  - show: list
+    limit: 1
     title: { en: The order, zh: 订单信息 }
     metrics: [express.ordered]
     columns:

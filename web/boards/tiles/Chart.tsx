@@ -3,8 +3,8 @@ import type { MetricEntry } from "../../../src/app/catalog.js";
 import { TIME, type TileQuestion } from "../../../src/boards/question.js";
 import { earlierRange, midnight } from "../../../src/metrics/periods.js";
 import { groupBy, sum } from "../../../src/support/collections.js";
-import { type Grain, isGrain } from "../../../src/support/grains.js";
-import { addDays, dayOf, secondsBetween } from "../../../src/support/time.js";
+import { isGrain } from "../../../src/support/grains.js";
+import { addDays, dayOf } from "../../../src/support/time.js";
 import type { Row } from "../../api/client.js";
 import { type Site, useSite } from "../../api/site.js";
 import { Plot } from "../../design/plot/Plot.js";
@@ -84,10 +84,6 @@ interface DrawingProps extends TileProps {
   before: { question: TileQuestion; rows: Row[] | undefined } | undefined;
 }
 
-function isTooFine(grain: Grain, { from, to }: TileQuestion["period"]): boolean {
-  return grain === "hour" && !!from && !!to && secondsBetween(from, to) > MOST_POINTS * 3600;
-}
-
 /** A row for each place on the axis, which holds at least its key. */
 function placesOf({ along, rows, question }: DrawingProps): Row[] {
   if (!isGrain(along)) {
@@ -103,8 +99,8 @@ function Drawing(props: DrawingProps) {
   if (!metric || rows.length === 0) {
     return <NoData />;
   }
-  const places = isGrain(along) && isTooFine(along, question.period) ? undefined : placesOf(props);
-  if (!places || places.length > MOST_POINTS) {
+  const places = placesOf(props);
+  if (places.length > MOST_POINTS) {
     return (
       <Empty>
         {t(
@@ -133,6 +129,7 @@ function Drawing(props: DrawingProps) {
           };
         })}
         series={series}
+        isZoomed={tile.show === "line" && metric.unit === "rate"}
         unfinished={
           isUnderWay ? places.findLastIndex((row) => String(row[along]) <= view.clock) : undefined
         }

@@ -49,6 +49,8 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
   });
   const [row] = data?.rows ?? [];
   const cell = row?.[metric.name];
+  // English units are plurals.
+  const hasUnit = isFigure(cell) && t(Number(cell) !== 1, true);
   const isCompared = question.compare && isFigure(row?.[`${metric.name}.change`]);
   const comparison = isCompared && question.compare && COMPARISONS[question.compare];
   const uncompared = data && question.compare && t("No earlier figure", "对比期无数据");
@@ -70,7 +72,7 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
           onClick={() => openNumber(view.address, metric.name, question)}
         >
           <data value={String(cell ?? "")}>{formatFigure(site, metric, cell, "brief")}</data>{" "}
-          <span className="unit">{isFigure(cell) && unitOf(site, metric)}</span>
+          <span className="unit">{hasUnit && unitOf(site, metric)}</span>
         </button>
       )}
       <p className="figure-note">

@@ -1,5 +1,6 @@
 import type { CSSProperties } from "react";
 import { isGrain } from "../../../src/support/grains.js";
+import { latest } from "../../../src/support/time.js";
 import type { Row, Rows } from "../../api/client.js";
 import { useSite } from "../../api/site.js";
 import { Loaded } from "../../design/states.js";
@@ -17,10 +18,13 @@ import {
 } from "../asking.js";
 import { finder, keyOf, MOST_COLUMNS, useSplits } from "./grid.js";
 import { ColumnsLeftOut } from "./Pivot.js";
+import { periodsIn } from "./series.js";
 import { NoData, TileFrame, type TileProps, titleOf, useLimit, useOrder } from "./Tile.js";
 
-/** With more columns, the cells have no room for their figures. */
+/** With more periods, the cells have no room for their figures. */
 const MOST_WRITTEN = 16;
+/** So many of the narrowest columns have room for one heading. */
+const COLUMNS_PER_HEADING = 4;
 
 export function Heatmap(props: TileProps) {
   const { tile, metrics, question, view } = props;
@@ -43,6 +47,17 @@ export function Heatmap(props: TileProps) {
   ]);
   const [metric] = metrics;
 
+  /** Time runs evenly, also through periods without rows. */
+  function columnsOf(answer: Rows | undefined): Row[] {
+    const rows = answer?.rows ?? [];
+    if (!isGrain(across)) {
+      return rows;
+    }
+    const last = latest(view.clock, String(rows.at(-1)?.[across] ?? ""));
+    const periods = periodsIn(across, question.period, rows).filter((period) => period <= last);
+    return periods.map((period) => ({ [across]: period }));
+  }
+
   function map(cells: Rows, rows: Row[], columns: Row[]) {
     if (!metric || rows.length === 0) {
       return <NoData />;
@@ -55,8 +70,8 @@ export function Heatmap(props: TileProps) {
     );
     const least = sizes.reduce((one, other) => Math.min(one, other), Infinity);
     const most = sizes.reduce((one, other) => Math.max(one, other), -Infinity);
-    const isWritten = columns.length <= MOST_WRITTEN;
-    const every = isWritten ? 1 : Math.ceil(columns.length / 12);
+    const isWritten = columns.length <= MOST_WRITTEN || !isGrain(across);
+    const every = isWritten ? 1 : Math.max(COLUMNS_PER_HEADING, Math.ceil(columns.length / 12));
     const heading = (column: Row) =>
       isGrain(across)
         ? periodName(across, String(column[across]), true)
@@ -85,7 +100,10 @@ export function Heatmap(props: TileProps) {
         <TableFrame label={titleOf(props)}>
           <thead>
             <tr>
-              <th scope="col">{nameOf(site, down)}</th>
+              <th scope="col">
+                {nameOf(site, down)}
+                {!isGrain(across) && ` ╲ ${nameOf(site, across)}`}
+              </th>
               {columns.map((column, at) => (
                 <th key={keyOf([across], column)} scope="col">
                   <span
@@ -128,8 +146,8 @@ export function Heatmap(props: TileProps) {
       <Loaded query={query} height={220}>
         {([cells, rows, columns]) => (
           <>
-            {cells && map(cells, rows?.rows ?? [], columns?.rows.slice(0, MOST_COLUMNS) ?? [])}
-            <ColumnsLeftOut count={columns?.rows.length ?? 0} />
+            {cells && map(cells, rows?.rows ?? [], columnsOf(columns).slice(0, MOST_COLUMNS))}
+            <ColumnsLeftOut count={columnsOf(columns).length} />
             {rows?.more && showMore}
           </>
         )}

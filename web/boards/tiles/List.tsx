@@ -5,10 +5,11 @@ import type { Cell, Rows } from "../../api/client.js";
 import { useApi } from "../../api/hooks.js";
 import { type Site, useSite } from "../../api/site.js";
 import { Empty, Loaded } from "../../design/states.js";
+import { Facts } from "../../design/surfaces.js";
 import { TableFrame } from "../../design/Table.js";
-import { formatFigure } from "../../language/figures.js";
+import { formatFigure, isFigure } from "../../language/figures.js";
 import { t } from "../../language/language.js";
-import { NO_FIGURE } from "../../language/numbers.js";
+import { formatNumber, NO_FIGURE } from "../../language/numbers.js";
 import { nameOf, periodName, valueName } from "../../language/terms.js";
 import { formatTime } from "../../language/times.js";
 import { rangeParameters } from "../asking.js";
@@ -39,6 +40,11 @@ function shownCell(site: Site, column: Column, cell: Cell | undefined): string {
     const day = periodName("day", text.slice(0, 10));
     const time = isThisYear ? formatTime(text) : `${day} ${text.slice(11, 16)}`;
     return column.kind === "date" ? day : time;
+  }
+  if (column.kind === "decimal" && isFigure(cell)) {
+    // As many decimals in each row as the column has.
+    const decimals = Math.min(String(cell).split(".")[1]?.length ?? 0, 2);
+    return formatNumber(cell, { minimumFractionDigits: decimals, maximumFractionDigits: 3 });
   }
   return isAmount(column)
     ? formatFigure(site, { unit: undefined }, cell)
@@ -75,8 +81,24 @@ export function List(props: TileProps) {
   const site = useSite();
   const list = useList(props, 10);
   const { subject } = site.boards.find(({ name }) => name === props.tile.opens) ?? {};
+  const isOfNow = !props.metrics.some(({ takesRange }) => takesRange);
+  const empty = isOfNow ? <Empty>{t("None at present", "当前没有记录")}</Empty> : <NoData />;
+  if (props.tile.limit === 1) {
+    return (
+      <RowsTile of={props} list={{ ...list, showMore: null }} empty={empty}>
+        {({ columns, rows: [row] }) => (
+          <Facts
+            facts={columns.map((column) => [
+              nameOf(site, column.name),
+              shownCell(site, column, row?.[column.name]),
+            ])}
+          />
+        )}
+      </RowsTile>
+    );
+  }
   return (
-    <RowsTile of={props} list={list} empty={<NoData />}>
+    <RowsTile of={props} list={list} empty={empty}>
       {({ columns, rows }) => (
         <TableFrame label={titleOf(props)}>
           <thead>
@@ -132,7 +154,7 @@ export function Timeline(props: TileProps) {
   return (
     <RowsTile of={props} list={list} empty={empty}>
       {({ columns: [when, what, ...others], rows }) => (
-        <ol className="timeline">
+        <ol className="trail">
           {rows.map((row, at) => (
             <li key={at}>
               <span className="quiet">{when && shownCell(site, when, row[when.name])}</span>

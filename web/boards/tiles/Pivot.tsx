@@ -27,8 +27,8 @@ const TOTAL = t("Total", "合计");
 
 export function ColumnsLeftOut({ count }: { count: number }) {
   const text = t(
-    `The first ${MOST_COLUMNS} of ${count} columns. The download has all.`,
-    `共 ${count} 列，仅显示前 ${MOST_COLUMNS} 列，完整内容请下载。`,
+    `These are the first ${MOST_COLUMNS} columns. The download has all.`,
+    `仅显示前 ${MOST_COLUMNS} 列，完整内容请下载。`,
   );
   return count > MOST_COLUMNS && <p className="quiet small">{text}</p>;
 }

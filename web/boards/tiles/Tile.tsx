@@ -55,6 +55,8 @@ export function departures(site: Site, props: TileProps, warnings?: readonly War
   const notes: string[] = [];
   if (!metrics.some(({ takesRange }) => takesRange)) {
     notes.push(view.period === "all" ? "" : t("Now", "当前"));
+  } else if (tile.period === "all") {
+    notes.push(view.period === "all" ? "" : t("For any period", "不受所选时间限制"));
   } else if (tile.period || period.from !== chosen.from || period.to !== chosen.to) {
     notes.push(daysLabel(period, view.clock));
   }

@@ -1,9 +1,9 @@
 // From rows to the lines or bars of a chart.
 import type { MetricEntry } from "../../../src/app/catalog.js";
 import type { Period } from "../../../src/boards/period.js";
-import { midnight, windowsOf } from "../../../src/metrics/periods.js";
+import { add, midnight, windowsOf } from "../../../src/metrics/periods.js";
 import type { Grain } from "../../../src/support/grains.js";
-import { addDays, dayOf } from "../../../src/support/time.js";
+import { addDays, dayOf, toDate } from "../../../src/support/time.js";
 import type { Cell, Row } from "../../api/client.js";
 import { numberOf } from "../../language/figures.js";
 
@@ -20,7 +20,10 @@ export function periodsIn(grain: Grain, { from, to }: Period, rows: readonly Row
   if (first === undefined || last === undefined) {
     return [];
   }
-  const windows = windowsOf(grain, midnight(first), addDays(midnight(last), 1));
+  const end = addDays(midnight(last), 1);
+  // Nothing draws more than so many, and a typed range may be centuries long.
+  const reach = add(grain, midnight(first), MOST_POINTS + 1);
+  const windows = windowsOf(grain, midnight(first), toDate(reach) < toDate(end) ? reach : end);
   return windows.map(({ period }) => (grain === "hour" ? period : dayOf(period)));
 }
 

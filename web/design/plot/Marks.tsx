@@ -13,7 +13,7 @@ export function Marks({
   const thickness = shape === "bars" ? room / own.length : room;
   return series.map((one, at) => {
     if (shape === "line" || one.isEarlier) {
-      const isFilled = own.length === 1 && !one.isEarlier;
+      const isFilled = own.length === 1 && !one.isEarlier && !props.isZoomed;
       return <Line key={one.name} series={one} {...{ layout, isFilled, unfinished }} />;
     }
     const offset = -room / 2 + (shape === "bars" ? own.indexOf(one) * thickness : 0);

@@ -28,6 +28,18 @@ function useSize() {
   return { ref, width: size.width, height: size.height };
 }
 
+function domainOf(values: readonly number[], isZoomed = false): [number, number] {
+  const sorted = values.toSorted((one, other) => one - other);
+  const [lowest = 0, highest = 0] = [sorted[0], sorted.at(-1)];
+  const hasZero = !isZoomed || lowest === highest;
+  const [least, most] = hasZero ? [Math.min(lowest, 0), Math.max(highest, 0)] : [lowest, highest];
+  const [bottom = 0, top = 1] = scaleLinear([least, least === most ? 1 : most], [0, 1])
+    .nice(4)
+    .domain();
+  // A small refund need not take a whole step of the axis.
+  return [hasZero ? least : bottom, top];
+}
+
 export function Plot(props: PlotProps) {
   const { label, places, series, format, onOpen } = props;
   const { ref, width, height } = useSize();
@@ -35,13 +47,7 @@ export function Plot(props: PlotProps) {
   const [isTouched, setTouched] = useState(false);
   const spans = extents(props);
   const ends = spans.flat().flatMap((span) => span?.[1] ?? []);
-  const least = ends.reduce((one, other) => Math.min(one, other), 0);
-  const most = ends.reduce((one, other) => Math.max(one, other), 0);
-  // A small refund need not take a whole step of the axis.
-  const [, top = 1] = scaleLinear([least, most || (least ? 0 : 1)], [0, 1])
-    .nice(4)
-    .domain();
-  const y = scaleLinear([least, top], [height - MARGIN.bottom, MARGIN.top]);
+  const y = scaleLinear(domainOf(ends, props.isZoomed), [height - MARGIN.bottom, MARGIN.top]);
   const ticks = y
     .ticks(4)
     .filter((tick) => Number.isInteger(tick) || !ends.every(Number.isInteger));

@@ -17,6 +17,8 @@ export interface PlotProps {
   shape: "line" | "bars" | "stack";
   places: { name: string; short: string }[];
   series: Series[];
+  /** The axis need not start at zero, since it is the movement that matters. */
+  isZoomed?: boolean;
   /** The place that is still under way. A line reaches it dotted. */
   unfinished?: number | undefined;
   format(value: number, form: "brief" | "full"): string;
