@@ -17,7 +17,7 @@ names:
   dock: { en: Dock, zh: 月台 }
   lost_stage: { en: Where lost, zh: 遗失环节 }
   next_site: { en: Next site, zh: 下一站 }
-  next_site_name: { en: Next site name, zh: 下一站名称 }
+  next_site_name: { en: Next site, zh: 下一站 }
   worker: { en: Worker, zh: 操作员 }
 
   # Columns of lists and detail rows

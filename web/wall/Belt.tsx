@@ -18,9 +18,9 @@ function stepOf(figure: number): number {
   return figure > 0 ? Math.min(LAST_STEP, Math.ceil(Math.log2(figure + 1))) : 0;
 }
 
-/** Above its end, where it hides no vehicle. */
+/** At its end, where it hides no vehicle. */
 export function beltSignOf({ x, y }: Area) {
-  return onScreen(x[1] - 8, middleOf(y), TOP + 8);
+  return onScreen(x[1], middleOf(y), PLATFORM_HEIGHT);
 }
 
 export function Belt({ area, figure }: { area: Area; figure: number }) {
