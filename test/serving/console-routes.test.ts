@@ -122,6 +122,22 @@ describe("an upload", () => {
     expect((await batches()).batches).toHaveLength(2);
   });
 
+  test("joins the loads of a source that has no feed of files", async () => {
+    const { project, server, admin, send } = await servingShop({
+      "sources/taps.yaml": "columns: { door: text }\nfrom: { load: true, columns: { door: 门 } }",
+    });
+    await admin.call("PUT", "/sources/taps/load", "门\nA\n");
+    await send("upload", "taps", "file=taps.csv", "门\nB\n");
+    await admin.call("PUT", "/sources/taps/load", "门\nC\n");
+    await server.settle(2);
+    expect(await project.cells("select door from dwd.taps order by 1")).toEqual([
+      ["A"],
+      ["B"],
+      ["C"],
+    ]);
+    await project.expectVerified();
+  });
+
   test("under a held file's name corrects it, also for later runs", async () => {
     const { project, run, send, total, batches } = await servingShop();
     project.write({ "inbox/sales/b.csv": BAD_SALES });

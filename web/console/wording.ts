@@ -34,12 +34,12 @@ const CHINESE: [RegExp, string][] = [
   ],
   [
     /Otherwise, (".*?") takes it as it is, and (".*?") withdraws it\./,
-    "也可用 $1 原样接收，或用 $2 撤回。",
+    "也可用 $1 原样放行，或用 $2 撤回。",
   ],
   [/The required column (".*?") is missing\. ?/, "缺少必填列 $1。"],
   [/([\d,]+) rows? rejected: /, "$1 行被拒收："],
   [/Add it there, and the next run takes them\./, "补上映射后，下次运行即可接收。"],
-  [/^The export (\w+) failed: /, "导出 $1 失败："],
+  [/The export (\w+) failed: /, "导出 $1 失败："],
   [
     /The warehouse is published all the same, and the next run catches up\./,
     "数仓仍已正常发布，下次运行会补上。",

@@ -46,7 +46,9 @@ export function grantIn(fields: FormData, before?: PrincipalEntry) {
   const typed = textIn(fields, "where");
   const filters = piecesOf(typed, /[;；]/).map((filter) => {
     const [name = "", ...values] = filter.split("=");
-    return [name.trim(), piecesOf(values.join("="), /[,，]/)];
+    const listed = piecesOf(values.join("="), /[,，]/);
+    // As on the command line, nothing after the sign means the rows without a value.
+    return [name.trim(), listed.length > 0 ? listed : [null]];
   });
   const isUntouched = before !== undefined && typed === filtersOf(before).join("; ");
   return {
@@ -76,7 +78,7 @@ export function GrantFields({ before }: { before?: PrincipalEntry }) {
               name="where"
               defaultValue={before && filtersOf(before).join("; ")}
               placeholder="province=浙江,江苏; store=S1"
-              pattern="([^=;；]+=[^;；]+[;；]?\s*)*"
+              pattern="([^=;；]+=[^;；]*(?:[;；]\s*|$))*"
             />
           </Field>
           <Field

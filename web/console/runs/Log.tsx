@@ -23,6 +23,8 @@ const MARKS = {
 
 /** A reader who has scrolled further up than this many pixels is left there. */
 const NEAR_END = 40;
+/** A log can have 20,000 lines, and is drawn again each second while it grows. */
+const MOST_LINES = 2000;
 
 function Lines({ lines }: { lines: readonly RunLine[] }) {
   const list = useRef<HTMLOListElement>(null);
@@ -44,7 +46,7 @@ function Lines({ lines }: { lines: readonly RunLine[] }) {
       tabIndex={0}
       onScroll={(event) => noteScroll(event.currentTarget)}
     >
-      {lines.map(({ at, level, text }, line) => (
+      {lines.slice(-MOST_LINES).map(({ at, level, text }, line) => (
         <li key={line} data-tone={MARKS[level]?.tone ?? "neutral"}>
           <time>{at.slice(11)}</time>
           <span>
@@ -78,6 +80,14 @@ export function Log({ log }: { log: readonly RunLine[] }) {
   return (
     <Card title={t("Log", "日志")} actions={actions}>
       {lines.length > 0 ? <Lines lines={lines} /> : <Empty>{t("No lines", "暂无日志")}</Empty>}
+      {lines.length > MOST_LINES && (
+        <p className="quiet small">
+          {t(
+            `The last ${MOST_LINES} lines. A search finds earlier ones.`,
+            `仅显示最后 ${MOST_LINES} 行，更早的内容可通过搜索查找。`,
+          )}
+        </p>
+      )}
     </Card>
   );
 }

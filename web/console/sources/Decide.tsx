@@ -31,7 +31,7 @@ function labelOf({ batch, verb }: Proposal): string {
   if (verb === "undo") {
     return t("Undo", "撤回");
   }
-  return batch.standing === "withdrawn" ? t("Restore", "恢复") : t("Accept", "接收");
+  return batch.standing === "withdrawn" ? t("Restore", "恢复") : t("Accept", "放行");
 }
 
 function titleOf(proposal: Proposal): string {

@@ -26,7 +26,7 @@ function originOf({ header, select, required }: Column) {
 
 function Hold({ hold }: { hold: Problem & { canAccept: boolean } }) {
   const verdict = hold.canAccept
-    ? t("It would be held until it is accepted.", "加载后会被拦截，需确认接收才会发布。")
+    ? t("It would be held until it is accepted.", "加载后会被拦截，放行后才会发布。")
     : t("It cannot be read as it is.", "该文件目前无法读取。");
   return (
     <Notice tone={hold.canAccept ? "warning" : "bad"}>

@@ -31,10 +31,10 @@ export function Columns({ table, detail }: { table: TableEntry; detail: TableDet
     {
       title: t("Role", "用途"),
       cell: ({ name }) => (
-        <>
+        <span className="row">
           {table.key.includes(name) && <Badge tone="info">{t("Key", "主键")}</Badge>}
           {detail.slice.includes(name) && <Badge>{t("Slice", "分片")}</Badge>}
-        </>
+        </span>
       ),
     },
   ];
