@@ -86,7 +86,7 @@ values:
 
 units:
   docks: { en: docks, zh: 个 }
-  parcels per hour: { en: parcels per hour, zh: 件/小时 }
+  parcels per hour: { en: per hour, zh: 件/小时 }
   scanners: { en: scanners, zh: 台 }
   scans: { en: scans, zh: 次 }
   visits: { en: visits, zh: 票次 }
