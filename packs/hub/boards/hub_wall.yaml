@@ -1,4 +1,7 @@
 title: { en: Wall screen, zh: 分拨大屏 }
+description:
+  en: One hub's docks, vehicles, belts and workers, as scans arrive.
+  zh: 单个分拨中心的月台、车辆、分拣线和操作员，随扫描实时更新。
 group: { en: Hubs, zh: 分拨中心 }
 position: 23
 wall: true
