@@ -1,64 +1,95 @@
-// Takes the README's pictures, of the demo on a fixed afternoon.
+// Takes the README's pictures, of simulated companies at fixed times.
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser, BrowserContextOptions } from "playwright-core";
+import type { BrowserContextOptions, Page } from "playwright-core";
 import { inScratchFolder } from "../bench/measure.js";
-import { demo, demoToken } from "../src/app/demo.js";
+import { demoToken } from "../src/app/demo.js";
+import { init } from "../src/app/init.js";
+import { run } from "../src/app/run.js";
+import { simulate } from "../src/app/simulate.js";
 import { assemble } from "../src/server/serve.js";
 import { DESK, installChromium, launchChromium, PHONE, settled } from "./chromium.js";
 
 const FOLDER = "docs/pictures";
-const NOW = new Date("2026-06-25T17:40:00+08:00");
-const PHONES = ["apparel_store?period=93d", "express_network", "express_timeliness"];
 
-async function picture(browser: Browser, address: string, options: BrowserContextOptions) {
-  const page = await browser.newPage({ locale: "en-GB", reducedMotion: "reduce", ...options });
-  await page.clock.setFixedTime(NOW);
-  await page.goto(address);
-  await settled(page);
-  return page;
+interface Company {
+  packs: { pack: string; rows: number; days: number }[];
+  clock: string;
 }
 
-async function takeAll(browser: Browser, addressOf: (board: string) => string): Promise<void> {
-  const desk = await picture(browser, addressOf("apparel_head_office"), DESK);
-  await desk.screenshot({ path: join(FOLDER, "board.png") });
-  const viewport = { width: 1920, height: 1080 };
-  const wall = await picture(browser, addressOf("hub_wall"), { viewport, deviceScaleFactor: 0.75 });
-  await wall.screenshot({ path: join(FOLDER, "wall.png") });
+const CHAIN_AND_CARRIER: Company = {
+  packs: [
+    { pack: "apparel", rows: 200_000, days: 460 },
+    { pack: "express", rows: 200_000, days: 28 },
+  ],
+  clock: "2026-06-25 20:40:00",
+};
 
-  const images = [];
-  for (const [at, board] of PHONES.entries()) {
-    const colorScheme = at === 1 ? "dark" : "light";
-    const page = await picture(browser, addressOf(board), {
-      ...PHONE,
-      locale: "zh-CN",
-      colorScheme,
-    });
-    const bytes = await page.screenshot();
-    images.push(`<img src="data:image/png;base64,${bytes.toString("base64")}">`);
-  }
-  const sheet = await browser.newPage({ viewport: { width: 1360, height: 780 } });
-  await sheet.setContent(`
-    <style>
-      body { display: flex; justify-content: space-between; margin: 10px 40px; }
-      img { width: 375px; border: 8px solid #2a323c; border-radius: 28px; }
-    </style>
-    ${images.join("")}`);
-  await sheet.screenshot({ path: join(FOLDER, "phones.png"), omitBackground: true });
-}
+/** Hubs are busy at night. */
+const HUBS: Company = {
+  packs: [{ pack: "hub", rows: 900_000, days: 3 }],
+  clock: "2026-06-25 01:55:00",
+};
+
+type Open = (board: string, options: BrowserContextOptions) => Promise<Page>;
 
 installChromium();
 mkdirSync(FOLDER, { recursive: true });
-await inScratchFolder(async (scratch) => {
-  const workspace = { folder: join(scratch, "Tallyhouse"), now: () => NOW };
-  await demo(workspace);
-  const { service, url, stop } = await assemble(workspace, { port: 0 });
-  const browser = await launchChromium();
-  try {
+const browser = await launchChromium();
+
+function visit({ packs, clock }: Company, look: (open: Open) => Promise<unknown>) {
+  return inScratchFolder(async (scratch) => {
+    const now = new Date(`${clock.replace(" ", "T")}+08:00`);
+    const workspace = { folder: join(scratch, "Tallyhouse"), now: () => now };
+    await init(workspace.folder, { packs: packs.map(({ pack }) => pack) });
+    for (const history of packs) {
+      await simulate(workspace, { ...history, until: clock, filesPer: "period" });
+    }
+    await run(workspace, { asOf: clock });
+    const { service, url, stop } = await assemble(workspace, { port: 0 });
     const token = await demoToken(service.store, service.project(), "visitor");
-    await takeAll(browser, (board) => `${url}/boards/${board}#token=${token}`);
-  } finally {
-    await browser.close();
-    await stop();
+    await look(async (board, options) => {
+      const page = await browser.newPage({ locale: "en-GB", ...options });
+      await page.clock.setFixedTime(now);
+      await page.goto(`${url}/boards/${board}#token=${token}`);
+      await settled(page);
+      return page;
+    }).finally(stop);
+  });
+}
+
+async function sideBySide(phones: Page[], path: string): Promise<void> {
+  const images = [];
+  for (const page of phones) {
+    const bytes = await page.screenshot();
+    images.push(`<img src="data:image/png;base64,${bytes.toString("base64")}">`);
   }
-});
+  const sheet = await browser.newPage({ viewport: { width: 1376, height: 774 } });
+  await sheet.setContent(`
+    <style>
+      body { display: flex; justify-content: space-between; margin: 9px 60px; }
+      img { width: 375px; border: 8px solid #2a323c; border-radius: 28px; }
+    </style>
+    ${images.join("")}`);
+  await sheet.screenshot({ path, omitBackground: true });
+}
+
+try {
+  await visit(CHAIN_AND_CARRIER, async (open) => {
+    const desk = await open("apparel_head_office?compare=yoy", DESK);
+    await desk.screenshot({ path: join(FOLDER, "board.png") });
+    const phones = [
+      await open("apparel_store?period=52w&compare=none", { ...PHONE, locale: "zh-CN" }),
+      await open("express_network", { ...PHONE, colorScheme: "dark" }),
+      await open("express_site_ranking", { ...PHONE, locale: "zh-CN" }),
+    ];
+    await sideBySide(phones, join(FOLDER, "phones.png"));
+  });
+  await visit(HUBS, async (open) => {
+    const screen = { viewport: { width: 1920, height: 1080 }, deviceScaleFactor: 0.75 };
+    const wall = await open("hub_wall?where=site=NKG-HUB", screen);
+    await wall.screenshot({ path: join(FOLDER, "wall.png"), animations: "disabled" });
+  });
+} finally {
+  await browser.close();
+}

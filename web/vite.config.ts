@@ -28,5 +28,5 @@ export default defineConfig({
     rolldownOptions: { checks: { moduleLevelDirective: false } },
     license: { fileName: "licenses.md" },
   },
-  server: { proxy: { "/api": process.env.TALLYHOUSE_URL ?? "http://127.0.0.1:4680" } },
+  server: { proxy: { "/api/v1": process.env.TALLYHOUSE_URL ?? "http://127.0.0.1:4680" } },
 });

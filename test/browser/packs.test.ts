@@ -31,7 +31,7 @@ test("each board shows without a fault on a desk and a phone, and a parcel is on
     "select waybill_no, count(*) as events from dwd.express_trail group by 1 order by 2 desc, 1 limit 1",
   );
   await onDesk.goto(`${server.url}/explore`);
-  await onDesk.getByRole("searchbox").fill(` ${waybill} `);
+  await onDesk.getByRole("searchbox", { name: "Parcel trail" }).fill(` ${waybill} `);
   await onDesk.keyboard.press("Enter");
   await onDesk.locator(".trail").waitFor();
   await settled(onDesk);

@@ -11,7 +11,14 @@ import { nameOf } from "../language/terms.js";
 import { type FilterProps, useValueName, useValues, ValuePanel } from "./Filters.js";
 import { boardPath, filterTexts } from "./view.js";
 
-export function SubjectSearch({ board, value }: { board: ShownBoard; value?: string | undefined }) {
+interface SearchProps {
+  board: ShownBoard;
+  value?: string | undefined;
+  /** There it has to tell which board it leads to. */
+  isInMenu?: boolean;
+}
+
+export function SubjectSearch({ board, value, isInMenu }: SearchProps) {
   const site = useSite();
   const [, navigate] = useLocation();
   const { subject = "" } = board;
@@ -35,7 +42,7 @@ export function SubjectSearch({ board, value }: { board: ShownBoard; value?: str
         type="search"
         defaultValue={value}
         aria-label={`${inLanguage(board.title)}: ${label}`}
-        placeholder={label}
+        placeholder={isInMenu ? inLanguage(board.title) : label}
         autoComplete="off"
       />
     </form>

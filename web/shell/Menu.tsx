@@ -42,7 +42,7 @@ export function ToolLinks() {
 
 export function Searches() {
   const searched = useSite().boards.filter(({ search }) => search);
-  return searched.map((board) => <SubjectSearch key={board.name} board={board} />);
+  return searched.map((board) => <SubjectSearch key={board.name} board={board} isInMenu />);
 }
 
 export function BoardLinks() {
