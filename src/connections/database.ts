@@ -1,4 +1,5 @@
 // A database as feeds and exports use it: within its limits, and again after a passing failure.
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Connection } from "../project/project.js";
 import { known } from "../support/collections.js";
@@ -28,6 +29,7 @@ export interface Database {
   query<Shape>(sql: string): Promise<Shape[]>;
   /** Waits for as long as these rows put the connection ahead of its rate. */
   pace(rows: number): Promise<void>;
+  /** Stops the work that is still under way, and waits until it has ended. */
   close(): Promise<void>;
 }
 
@@ -37,13 +39,17 @@ export async function openDatabase(connection: Connection): Promise<Database> {
     ? import("./mysql.js")
     : import("./postgres.js"));
   const inTurn = createTurns(connection.max_connections);
-  const pace = createPace(connection.rows_per_second);
+  const closing = new AbortController();
+  // Every session may be waiting for its rate.
+  setMaxListeners(0, closing.signal);
+  const pace = createPace(connection.rows_per_second, closing.signal);
   const idle: Link[] = [];
-  let isClosed = false;
+  const busy = new Set<Link>();
+  const underWay = new Set<Promise<unknown>>();
 
   /** Work that has outlived its run must not keep a session, or the process, alive. */
   function requireOpen(): void {
-    if (isClosed) {
+    if (closing.signal.aborted) {
       throw new Error(`The connection ${connection.name} is closed`);
     }
   }
@@ -51,7 +57,9 @@ export async function openDatabase(connection: Connection): Promise<Database> {
   async function attempt<Outcome>(work: (link: Link) => Promise<Outcome>): Promise<Outcome> {
     requireOpen();
     const link = idle.pop() ?? (await connect(driver, connection));
+    busy.add(link);
     try {
+      requireOpen();
       const outcome = await work(link);
       requireOpen();
       idle.push(link);
@@ -59,15 +67,17 @@ export async function openDatabase(connection: Connection): Promise<Database> {
     } catch (error) {
       await link.close();
       throw error;
+    } finally {
+      busy.delete(link);
     }
   }
 
-  async function withLink<Outcome>(work: (link: Link) => Promise<Outcome>): Promise<Outcome> {
+  async function persist<Outcome>(work: (link: Link) => Promise<Outcome>): Promise<Outcome> {
     for (const pause of PAUSES_MILLISECONDS) {
       try {
         return await inTurn(() => attempt(work));
       } catch (error) {
-        if (!isPassing(driver, error)) {
+        if (closing.signal.aborted || !isPassing(driver, error)) {
           throw error;
         }
         // What broke one session has likely broken the others.
@@ -76,6 +86,12 @@ export async function openDatabase(connection: Connection): Promise<Database> {
       }
     }
     return inTurn(() => attempt(work));
+  }
+
+  function withLink<Outcome>(work: (link: Link) => Promise<Outcome>): Promise<Outcome> {
+    const outcome = persist(work).finally(() => underWay.delete(outcome));
+    underWay.add(outcome);
+    return outcome;
   }
 
   async function closeIdle(): Promise<void> {
@@ -88,9 +104,13 @@ export async function openDatabase(connection: Connection): Promise<Database> {
     withLink,
     query: (sql) => withLink((link) => link.query(sql)),
     pace: (rows) => pace(rows).then(requireOpen),
-    close() {
-      isClosed = true;
-      return closeIdle();
+    async close() {
+      closing.abort();
+      for (const link of busy) {
+        link.interrupt();
+      }
+      await Promise.allSettled(underWay);
+      await closeIdle();
     },
   };
 }

@@ -96,6 +96,8 @@ export interface Link {
     relation: string,
     condition: string,
   ): AsyncIterable<Records>;
+  /** Cuts the connection, so that a statement under way fails at once. */
+  interrupt(): void;
   close(): Promise<void>;
 }
 

@@ -4,12 +4,15 @@ import type { Connection } from "../project/project.js";
 import type { Place, Problem } from "../support/problem.js";
 import { wallClock } from "../support/time.js";
 
-export function createPace(rowsPerSecond: number | undefined): (rows: number) => Promise<void> {
+export function createPace(
+  rowsPerSecond: number | undefined,
+  signal?: AbortSignal,
+): (rows: number) => Promise<void> {
   let paidUntil = 0;
   return async (rows) => {
     if (rowsPerSecond !== undefined) {
       paidUntil = Math.max(paidUntil, performance.now()) + (rows / rowsPerSecond) * 1000;
-      await sleep(paidUntil - performance.now());
+      await sleep(paidUntil - performance.now(), undefined, { signal });
     }
   };
 }

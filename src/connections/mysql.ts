@@ -103,6 +103,8 @@ const connect: Driver["connect"] = async ({ host, port, user, password, path }, 
         `select ${record} as record from ${relation} where ${condition}`,
       );
     },
+    // The driver's own `destroy` would leave the statement waiting for ever.
+    interrupt: () => Reflect.get(connection, "stream").destroy(),
     async close() {
       await promisify(connection.end.bind(connection))().catch(() => connection.destroy());
     },

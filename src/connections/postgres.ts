@@ -87,6 +87,7 @@ const connect: Driver["connect"] = async ({ host, port, user, password, path }, 
         yield { bytes, rows: countLines(bytes) };
       }
     },
+    interrupt: () => client.connection.stream.destroy(),
     close: () => client.end(),
   };
   await client.connect().catch(async (error: unknown) => {

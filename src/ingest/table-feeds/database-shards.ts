@@ -1,9 +1,7 @@
 // The tables of MySQL and PostgreSQL. Their rows wait in a scratch file until a writer takes them.
 import { randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
-import { rm, stat } from "node:fs/promises";
+import { rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { Database, Databases } from "../../connections/database.js";
 import { isWithinHours } from "../../connections/limits.js";
 import {
@@ -172,6 +170,7 @@ function spool(
         await database.pace(rows);
       }
     }
-    await pipeline(paced(), createWriteStream(path));
+    // A stream that fails at once could still make its file afterwards.
+    await writeFile(path, paced());
   });
 }

@@ -73,8 +73,7 @@ export async function landTables(
       }
     });
   } finally {
-    // After one query has failed, each that was under way beside it may still make its file.
-    await rm(scratch, { recursive: true, force: true, maxRetries: 10 });
+    await rm(scratch, { recursive: true, force: true });
   }
 }
 
