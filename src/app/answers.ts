@@ -67,21 +67,22 @@ export async function askMetrics<Outcome>(
     const isDiscreet = viewer !== undefined && isRestricted(viewer);
     const footing = await footingOf(published);
     const tables = question.bases.flatMap(tablesOf);
-    const warnings = [
+    const warnings = new Set([
       ...question.warnings,
       ...unfinishedPeriodsIn(question, context.asOf),
       ...footing.doubtsAbout([...tables, ...policyTables(project, viewer)], isDiscreet),
-    ];
+    ]);
     const compile = request.rows ? compileDetail : compileMetrics;
     try {
-      const ground = { reader, context, columns: new Map(footing.columns) };
+      const onWarning = (found: Problem) => warnings.add(found);
+      const ground = { reader, context, columns: new Map(footing.columns), onWarning };
       const sql = await compile(
         ground,
         await restricted(ground, question, viewer),
         request.columns,
       );
       const basis = fingerprint([sql, footing.versionOf(tables)]);
-      return await consume({ reader, sql, warnings, context, basis });
+      return await consume({ reader, sql, warnings: [...warnings], context, basis });
     } catch (error) {
       const isRefused = error instanceof EngineError && error.fault === "statement";
       throw isRefused ? usageError(whyUnanswered(question, error, isDiscreet)) : error;

@@ -4,7 +4,7 @@ import { showsRows } from "../boards/question.js";
 import type { MetricRequest } from "../metrics/request.js";
 import type { Project } from "../project/project.js";
 import type { BoardFile, Tile } from "../project/schemas/board.js";
-import { Refused } from "../support/problem.js";
+import { Refused, usageError } from "../support/problem.js";
 import type { Asking } from "./answers.js";
 import type { MetricEntry } from "./catalog.js";
 
@@ -44,6 +44,10 @@ export function askingOfList(
   if (!board || !tile || !showsRows(tile)) {
     const cause = `There is no board "${name}" whose tile ${number} is a list.`;
     throw new Refused("missing", { cause, remedy: "/boards gives the boards and their tiles." });
+  }
+  if (board.subject && [where?.[board.subject] ?? []].flat().length !== 1) {
+    const cause = `The board ${name} is about one ${board.subject}.`;
+    throw usageError({ cause, remedy: `Name it, as in where=${board.subject}=VALUE.` });
   }
   return {
     ...{ metrics: tile.metrics, rows: true, columns: tile.columns, from, to },

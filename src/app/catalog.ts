@@ -42,6 +42,9 @@ export async function describeMetrics(ground: Ground, viewer?: Viewer) {
     return {
       ...{ name, label, definition, unit, better, domain, subdomain, owner, status },
       dimensions: first.filter((one) => others.every((names) => names.includes(one))),
+      joined: Object.keys(bases[0]?.dimensions ?? {}).filter((one) =>
+        bases.every(({ dimensions }) => dimensions[one]?.table && !dimensions[`${one}_name`]),
+      ),
       hasTime: bases.every(({ timing }) => "time" in timing),
       takesRange: bases.some(({ timing }) => "time" in timing),
       whole: GRAINS.findLast((grain) => bases.some(({ whole }) => whole === grain)),

@@ -9,6 +9,7 @@ import { type Period, periodOf, widened } from "./period.js";
 export interface MetricFacts {
   name: string;
   dimensions: readonly string[];
+  joined: readonly string[];
   hasTime: boolean;
   takesRange: boolean;
   whole?: Grain | undefined;
@@ -29,6 +30,8 @@ export interface TileQuestion {
   hasTime: boolean;
   compare: Comparison | undefined;
   where: Filters;
+  /** The dimensions whose values keep one name. Those of others may have had several. */
+  joined: string[];
   /** The reader's filters that do not hold in it. The tile has to say so. */
   ignored: string[];
 }
@@ -63,6 +66,7 @@ export function questionOf(
     hasTime,
     compare: hasTime && period.from && tile.compare !== "none" ? view.compare : undefined,
     where: { ...Object.fromEntries(chosen), ...fixed },
+    joined: dimensions.filter((name) => metrics.every(({ joined }) => joined.includes(name))),
     ignored: Object.keys(view.where).filter((name) => !holds(name)),
   };
 }

@@ -9,9 +9,15 @@ import type { Question } from "./request.js";
 import type { Ground } from "./scope.js";
 import type { Windows } from "./windows.js";
 
+const WITHOUT_TIMES = {
+  unfinished: "day",
+  cause: "The rows of the clock's day have no time of day, so they are compared with a whole day.",
+  remedy: "To leave that day out, end on the day before.",
+} as const;
+
 /** The earlier windows of each flow. They do not depend on what else is asked, nor on any filter. */
 export async function earlierFlows(
-  { reader, context }: Ground,
+  { reader, context, onWarning }: Ground,
   { sameTime, compare }: Question,
   members: readonly Member[],
   { earlierFlow, underWay }: Windows,
@@ -32,6 +38,9 @@ export async function earlierFlows(
   const flows = members.filter(({ scope }) => scope.metric.timing.kind === "flow");
   for (const sql of new Set(flows.map(selectLast))) {
     const [row] = await reader.query<{ last: string | null }>(sql);
+    if (row?.last === start) {
+      onWarning?.(WITHOUT_TIMES);
+    }
     const unknownSeconds = secondsBetween(row?.last ? addSeconds(row.last, 1) : start, end);
     const cut = latest(cutShort.start, addSeconds(cutShort.end, -unknownSeconds));
     windows.set(sql, earlierFlow.with(underWay, { ...cutShort, end: cut }));

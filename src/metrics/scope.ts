@@ -11,12 +11,15 @@ import { GRAINS } from "../support/grains.js";
 import { usageError } from "../support/problem.js";
 import { suggest } from "../support/words.js";
 import type { Context } from "../warehouse/context.js";
+import type { Warning } from "./whole-periods.js";
 
 /** Where a question is answered: the published tables, unless `resolve` swaps them. */
 export interface Ground {
   reader: Reader;
   context: Context;
   resolve?: TableResolver | undefined;
+  /** Told of what only the rows can show. */
+  onWarning?: ((warning: Warning) => void) | undefined;
   /** The columns of the tables that have been looked at. */
   columns: Map<string, Column[]>;
 }

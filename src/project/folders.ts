@@ -88,7 +88,7 @@ export function hasPlainName(file: TextFile, problems: Problem[]): boolean {
   if (!isPlain) {
     problems.push({
       place: { file: file.label },
-      cause: `"${file.name}" cannot name a table.`,
+      cause: `"${file.name}" cannot be used as a name.`,
       remedy: "Rename the file, using lower-case letters, digits and _, starting with a letter.",
     });
   }

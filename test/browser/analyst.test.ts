@@ -17,7 +17,13 @@ model: dwd.sales
 time: sold_at
 dimensions: { store: { column: store, table: dwd.stores }, pay: pay }
 metrics:
-  shop.selling_stores: { count_distinct: store }`,
+  shop.selling_stores: { count_distinct: store }
+  shop.renamed:
+    sum: amount
+    dimensions:
+      store: store
+      store_name: if(pay = 'card', 'New', 'Old')
+      tag: if(pay = 'card', '', 'cash')`,
     "inbox/stores/a.csv": `store,province\nS1,浙江\nS2,浙江\nS3,"${MARKUP}"\n`,
     "inbox/sales/b.csv": salesFile(
       "5,S1,35,2026-03-02 10:00,2",
@@ -150,4 +156,42 @@ test("text from data stays text in rankings, filters, legends and tooltips", asy
   expect(await figuresIn(page.getByRole("table"))).toEqual([[MARKUP, "790.00"]]);
   await button(page, `Province: ${MARKUP}`).waitFor();
   expect(await page.locator("main img").count()).toBe(0);
+});
+
+test("a renamed value, an empty text and one series among several each open to their own figure", async () => {
+  const { server, token } = await shop();
+  const metrics = "metrics=shop.renamed";
+  const page = await visit(server.url, `/explore?${metrics}&show=table&by=store`, { token });
+  const opened = () => page.locator(".headline data").getAttribute("value");
+  expect(await figuresIn(page.getByRole("table"))).toEqual([
+    ["Old", "5000.00"],
+    ["Old", "700.00"],
+    ["New", "90.00"],
+    ["New", "35.00"],
+    ["New", "20.00"],
+    ["Old", "17.00"],
+  ]);
+  await button(page, "35").click();
+  expect(await opened()).toBe("35.00");
+
+  await page.goto(`${server.url}/explore?${metrics}&show=line&across=tag`);
+  await page.getByRole("img", { name: /Arrow keys/ }).press("End");
+  await page.keyboard.press("Enter");
+  await page.locator(".tip").getByRole("button", { name: "(blank)" }).click();
+  expect(await opened()).toBe("35.00");
+});
+
+test("a view whose filter only some of its metrics have is still a sound board", async () => {
+  const { project, server, token } = await shop();
+  const page = await visit(server.url, "/explore?metrics=shop.sales,shop.total&where=pay=card", {
+    token,
+  });
+  await button(page, "As a board").click();
+  project.write({ "boards/kept.yaml": await page.getByRole("dialog").locator("pre").innerText() });
+  await page.keyboard.press("Escape");
+  server.startChores();
+  await page.getByRole("link", { name: "Sales, shop.total" }).click();
+  await expect.poll(() => page.locator("h1").innerText()).toBe("Sales, shop.total");
+  await settled(page);
+  expect(await page.locator(".figure data").allInnerTexts()).toEqual(["145", "5,862"]);
 });

@@ -110,6 +110,17 @@ describe("over HTTP", () => {
     ]);
   });
 
+  test("a board about one value gives no list of all", async () => {
+    const project = await shop({
+      "boards/shop.yaml": `title: Store\nsubject: store\ntiles: [{ show: list, metrics: shop.sales, columns: [id] }]`,
+    });
+    const viewer = await (await startServer(project)).client("viewer");
+    expect(await viewer.rows("/boards/shop/lists/1?where=store=S2")).toEqual([[2]]);
+    for (const query of ["", "where=store=S1,S2", "format=csv"]) {
+      expect((await viewer.get(`/boards/shop/lists/1?${query}`)).status).toBe(400);
+    }
+  });
+
   test("figures can be ordered and cut, and values searched by their names", async () => {
     const viewer = await (await startServer(await shop())).client("viewer");
     const { body } = await viewer.get(
@@ -127,11 +138,15 @@ describe("over HTTP", () => {
     const project = await shop();
     const more = { "inbox/sales/b.csv": salesFile("5,S1,1,2026-03-03 08:00,1") };
     await project.deliver(more, { asOf: "2026-03-03 09:00" });
-    await project.deliver({}, { asOf: "2026-03-05 09:00" });
+    await project.deliver(
+      { "inbox/stores/b.csv": "store,province\nS4,江苏\n" },
+      { asOf: "2026-03-05 09:00" },
+    );
+    await project.deliver({}, { asOf: "2026-03-06 09:00" });
     const viewer = await (await startServer(project)).client("viewer");
     expect((await viewer.get("/metrics/freshness?metrics=shop.ticket")).body.sources).toEqual([
-      { name: "sales", fedAt: "2026-03-03 09:00:00" },
-      { name: "stores", fedAt: "2026-03-02 12:00:00" },
+      { name: "sales", fedAt: "2026-03-03 09:00:00", isMain: true },
+      { name: "stores", fedAt: "2026-03-05 09:00:00", isMain: false },
     ]);
   });
 
@@ -178,6 +193,17 @@ describe("a comparison at the same time of day", () => {
       return rows.map((row) => row["shop.sales.prev"]);
     }
     expect([await earlier(false), await earlier(true)]).toEqual([whole, cut]);
+  });
+
+  test("warns where rows have only a date", async () => {
+    const daily =
+      "metrics: { daily: { model: dwd.sales, time: cast(sold_at as date), sum: amount } }";
+    const project = await shop({ "inbox/sales/a.csv": SALES, "metrics/daily.yaml": daily });
+    const request = { from: "2026-03-02", to: "2026-03-02", compare: "prev", sameTime: true };
+    await project.metrics({ metrics: ["shop.sales"], ...request });
+    expect(project.warnings).toEqual([]);
+    await project.metrics({ metrics: ["daily"], ...request });
+    expect(project.warnings).toMatchObject([{ unfinished: "day" }]);
   });
 
   test("leaves out the whole day while none of its rows has come, as after a nightly load", async () => {

@@ -197,3 +197,13 @@ test("a table tells its size and its readers, and an export whether it is sent",
     new: "waiting",
   });
 });
+
+test("a corrected file in the inbox replaces the upload of its name", async () => {
+  const source = "columns: { amount: integer }\nfrom: { files: inbox/fees/*, on_change: replace }";
+  const { project, run, send } = await servingShop({ "sources/fees.yaml": source });
+  await send("upload", "fees", "file=march.csv", "amount\n100\n200\n");
+  await run();
+  project.write({ "inbox/fees/march.csv": "amount\n100\n250\n" });
+  await run();
+  expect(await project.cells("select amount from dwd.fees order by 1")).toEqual([[100], [250]]);
+});

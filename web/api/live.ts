@@ -1,8 +1,8 @@
 // Listens for publishes, and reads what is shown again after each.
-import { type Query, type QueryClient, useQueryClient } from "@tanstack/react-query";
+import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { createContext, useEffect, useState } from "react";
 import { send } from "./client.js";
-import { CATALOGS } from "./site.js";
+import { isCatalog } from "./site.js";
 
 export type Connection = "connecting" | "live" | "lost";
 
@@ -13,14 +13,8 @@ const REST_MILLISECONDS = 2000;
 const RECONNECT_MILLISECONDS = 2000;
 /** The server says something every 15 s. A pulled cable brings no error, only silence. */
 const SILENCE_MILLISECONDS = 40_000;
-const CATALOG_MILLISECONDS = 30_000;
 
 const pause = (milliseconds: number) => new Promise((wake) => setTimeout(wake, milliseconds));
-
-function isDue({ queryKey: [path], state }: Query): boolean {
-  const isRecent = Date.now() - state.dataUpdatedAt < CATALOG_MILLISECONDS;
-  return !(CATALOGS.includes(String(path)) && isRecent);
-}
 
 /** Publishes that come during a round lead to one more. */
 function createRefresher(client: QueryClient): () => Promise<void> {
@@ -34,7 +28,10 @@ function createRefresher(client: QueryClient): () => Promise<void> {
     while (isWanted) {
       // A read that is under way may be from before the publish.
       isWanted = client.isFetching() > 0;
-      await client.invalidateQueries({ predicate: isDue }, { cancelRefetch: false });
+      await client.invalidateQueries(
+        { predicate: (query) => !isCatalog(query) },
+        { cancelRefetch: false },
+      );
       await pause(REST_MILLISECONDS);
     }
     isBusy = false;

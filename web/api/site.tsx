@@ -1,6 +1,6 @@
 // What every page needs: who is signed in, the project's words, and what there is to ask for.
-import { useQueries } from "@tanstack/react-query";
-import { createContext, useContext } from "react";
+import { type Query, useQueries, useQueryClient } from "@tanstack/react-query";
+import { createContext, useContext, useEffect, useRef } from "react";
 import type { ShownBoard } from "../../src/app/boards.js";
 import type { MetricEntry } from "../../src/app/catalog.js";
 import type { Principal } from "../../src/control/access.js";
@@ -16,8 +16,10 @@ export interface Site extends Project {
   metrics: Map<string, MetricEntry>;
 }
 
-/** These change with the project's files, and not with each publish. */
-export const CATALOGS = ["/metrics", "/boards"];
+/** These change with the site's edition, and not with each publish. */
+export function isCatalog({ queryKey: [path] }: Query): boolean {
+  return path === "/metrics" || path === "/boards";
+}
 
 interface Part<Answer> {
   data: Answer | undefined;
@@ -44,7 +46,7 @@ function combine(
 }
 
 export function useSiteQuery(): Pending<Site> {
-  return useQueries({
+  const site = useQueries({
     queries: [
       queryOf<Project>("/site"),
       queryOf<Me>("/me"),
@@ -53,6 +55,16 @@ export function useSiteQuery(): Pending<Site> {
     ],
     combine,
   });
+  const client = useQueryClient();
+  const edition = site.data?.edition;
+  const shown = useRef(edition);
+  useEffect(() => {
+    if (shown.current !== undefined && shown.current !== edition) {
+      void client.invalidateQueries({ predicate: isCatalog });
+    }
+    shown.current = edition;
+  }, [client, edition]);
+  return site;
 }
 
 export const SiteContext = createContext<Site | undefined>(undefined);

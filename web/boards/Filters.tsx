@@ -62,6 +62,11 @@ export function useValueName(props: FilterProps, value: FilterValue | undefined)
   return row ? shownValue(site, row, props.name) : valueName(site, props.name, value);
 }
 
+/** Keeps no value apart from an empty text. */
+function optionOf(value: FilterValue | undefined): string {
+  return JSON.stringify(value === null || value === undefined ? null : String(value));
+}
+
 export function ValuePanel(props: FilterProps & { isSingle?: boolean; onClose(): void }) {
   const { name, view, isSingle, onClose } = props;
   const site = useSite();
@@ -70,19 +75,27 @@ export function ValuePanel(props: FilterProps & { isSingle?: boolean; onClose():
   const first = useValues(props);
   const deferred = useDeferredValue(search);
   const query = useValues(props, { search: first.data?.more ? deferred : "" });
-  const [chosen, setChosen] = useState((view.where[name] ?? []).map((one) => String(one ?? "")));
+  const [chosen, setChosen] = useState((view.where[name] ?? []).map(optionOf));
   function apply(values: readonly string[]): void {
-    view.filter(name, values);
+    view.filter(
+      name,
+      values.map((value) => JSON.parse(value)),
+    );
     onClose();
   }
   function optionsOf({ rows }: Rows) {
     const offered = rows.map((row) => {
-      const [value, label] = [String(row[name] ?? ""), shownValue(site, row, name)];
-      return { value, label, note: row[`${name}_name`] ? value : undefined };
+      const [value, label] = [optionOf(row[name]), shownValue(site, row, name)];
+      return { value, label, note: row[`${name}_name`] ? String(row[name]) : undefined };
     });
     const unlisted = chosen.filter((value) => !offered.some((option) => option.value === value));
-    const kept = unlisted.map((value) => ({ value, label: valueName(site, name, value || null) }));
-    return matching([...kept, ...offered], search);
+    const kept = unlisted.map((value) => ({
+      value,
+      label: valueName(site, name, JSON.parse(value)),
+    }));
+    // A renamed value is offered once.
+    const all = new Map([...kept, ...offered].map((option) => [option.value, option]));
+    return matching([...all.values()], search);
   }
   const footer = (
     <>

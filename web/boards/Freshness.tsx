@@ -12,6 +12,7 @@ import { formatAge, formatTime } from "../language/times.js";
 interface Source {
   name: string;
   fedAt: string | null;
+  isMain: boolean;
 }
 
 const LIVE_SECONDS = 300;
@@ -29,7 +30,7 @@ export function useNow(everyMilliseconds: number): string {
   return wallClock(new Date(), timezone);
 }
 
-/** When rows last came, and on a click for each source. */
+/** When the main source last had rows, and on a click each other one. */
 export function Freshness({ metrics }: { metrics: readonly string[] }) {
   const connection = useContext(ConnectionContext);
   const now = useNow(20_000);
@@ -38,7 +39,7 @@ export function Freshness({ metrics }: { metrics: readonly string[] }) {
   const sources = data?.sources.toSorted((one, other) =>
     (other.fedAt ?? "").localeCompare(one.fedAt ?? ""),
   );
-  const latest = sources?.[0]?.fedAt;
+  const latest = sources?.find(({ isMain }) => isMain)?.fedAt;
   if (!sources || !latest) {
     return null;
   }

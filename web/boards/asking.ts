@@ -64,11 +64,16 @@ export function shownValue(site: Site, row: Row, name: string): string {
 
 /** The question that one row of the answer is the answer to. */
 export function narrowed(question: TileQuestion, by: readonly string[], row: Row): TileQuestion {
-  const own = by.filter((name) => !isGrain(name)).map((name) => [name, [row[name] ?? null]]);
+  const dimensions = by.filter((name) => !isGrain(name));
+  const loose = dimensions.filter((name) => !question.joined.includes(name));
+  const names = loose.map((name) => `${name}_name`).filter((name) => name in row);
+  const own = [...dimensions, ...names].map((name) => [name, [row[name] ?? null]]);
   const grain = GRAINS.find((one) => by.includes(one));
   return {
     ...question,
     period: grain ? within(question.period, grain, String(row[grain])) : question.period,
+    // A period was compared as a week or a month, which its days alone do not tell.
+    compare: grain ? undefined : question.compare,
     where: { ...question.where, ...Object.fromEntries(own) },
   };
 }

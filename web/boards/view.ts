@@ -1,6 +1,6 @@
 // What the reader has chosen, as the address holds it.
 import type { View } from "../../src/boards/question.js";
-import { type Filters, type FilterValue, withFilter } from "../../src/metrics/typed.js";
+import { type Filters, type FilterValue, filterText, withFilter } from "../../src/metrics/typed.js";
 import type { BoardFile } from "../../src/project/schemas/board.js";
 import { isPeriodName } from "../../src/support/period-names.js";
 import { wallClock } from "../../src/support/time.js";
@@ -23,7 +23,7 @@ export function boardPath(name: string, parameters?: Parameters): string {
 /** As the command line and the API take them. */
 export function filterTexts(where: Filters): string[] {
   return Object.entries(where).flatMap(([name, values]) =>
-    values.map((value) => `${name}=${String(value ?? "").replaceAll(",", "\\,")}`),
+    values.map((value) => filterText(name, value)),
   );
 }
 

@@ -2,6 +2,7 @@ import { FileCode, ListFilter } from "lucide-react";
 import { useState } from "react";
 import type { MetricEntry } from "../../src/app/catalog.js";
 import { periodOf } from "../../src/boards/period.js";
+import { itemsOf } from "../../src/metrics/typed.js";
 import { type Site, useSite } from "../api/site.js";
 import { Filters, ValuePanel } from "../boards/Filters.js";
 import { Freshness } from "../boards/Freshness.js";
@@ -59,10 +60,14 @@ export default function Explorer() {
   const view = useView(DEFAULTS);
   const exploration = explorationIn(site, view.address);
   const { metrics, unfit } = exploration;
+  const unknown = view.address
+    .all("metrics")
+    .flatMap(itemsOf)
+    .filter((name) => !site.metrics.has(name));
   const tiles = tilesOf(exploration);
   const [isSaving, setSaving] = useState(false);
   const unfitNames = unfit.map((name) => nameOf(site, name)).join(t(", ", "、"));
-  const yaml = isSaving && boardYaml(metrics.map(labelOf).join(t(", ", "、")), tiles, view);
+  const yaml = isSaving && boardYaml(metrics, tiles, view);
   const actions = metrics.length > 0 && (
     <>
       <Freshness metrics={metrics.map(({ name }) => name)} />
@@ -91,6 +96,14 @@ export default function Explorer() {
           {t(
             `Left out, since not all of these metrics have it: ${unfitNames}.`,
             `所选指标并非都支持这些维度，已略去：${unfitNames}。`,
+          )}
+        </Notice>
+      )}
+      {unknown.length > 0 && (
+        <Notice tone="warning">
+          {t(
+            `There is no such metric for you: ${unknown.join(", ")}.`,
+            `指标不存在或你无权查看：${unknown.join("、")}。`,
           )}
         </Notice>
       )}

@@ -29,7 +29,9 @@ export function formatFigure(
   }
   const size = Math.abs(Number(cell));
   if (unit === "rate") {
-    const decimals = form === "full" || (size > 0 && size < 0.01) ? 2 : 1;
+    // One decimal would round these to none or all.
+    const isNearEnd = size < 0.01 || (size > 0.999 && size < 1);
+    const decimals = form === "full" || isNearEnd ? 2 : 1;
     const least = form === "full" ? decimals : 0;
     const digits = { minimumFractionDigits: least, maximumFractionDigits: decimals };
     return formatNumber(cell, { style: "percent", ...digits });

@@ -48,6 +48,9 @@ export function valueName({ words }: Site, name: string, value: Cell | undefined
   if (value === null || value === undefined) {
     return t("(none)", "（空）");
   }
+  if (value === "") {
+    return t("(blank)", "（空白）");
+  }
   if (isGrain(name)) {
     return periodName(name, String(value));
   }

@@ -8,7 +8,6 @@ import type { Board } from "../../project/boards.js";
 import { expectAmong } from "../../project/loading.js";
 import { namesOf } from "../../sql/types.js";
 import { known, unique } from "../../support/collections.js";
-import { askingOfList } from "../boards.js";
 import { describeMetrics } from "../catalog.js";
 import { attempt, type Binding, standIn } from "./binding.js";
 
@@ -44,9 +43,13 @@ async function bindBoard(
       problems.push({ ...problem, place: board.at("tiles", at, key) });
     } else if (showsRows(tile)) {
       await attempt(binding, board.at("tiles", at, "columns"), async () => {
-        const asking = askingOfList(context.project, board.name, at + 1, {});
-        const question = toQuestion(context.project, asking);
-        await ground.reader.describe(await compileDetail(ground, question, asking.columns));
+        const where = { ...board.where, ...tile.where };
+        const question = toQuestion(context.project, {
+          metrics: tile.metrics,
+          order: tile.order,
+          where,
+        });
+        await ground.reader.describe(await compileDetail(ground, question, tile.columns));
       });
     }
     if (tile.opens) {

@@ -1,4 +1,5 @@
 // Decides whether a file is news to its feed, and what it replaces.
+import { basename } from "node:path";
 import { type Feed, isChangeFeed, type Source } from "../../project/project.js";
 import { fingerprint } from "../../support/fingerprint.js";
 import { failure } from "../../support/problem.js";
@@ -73,7 +74,12 @@ function batchBehind(batches: readonly Batch[], { file, content }: SeenFile): Ba
   return alike.findLast((batch) => batch.file === file) ?? alike.at(-1);
 }
 
-/** The batches that came under this name, and the one whose content was last seen under it. */
+/** The name under which a file is stored that a person has handed in. */
+export function uploadedAs(name: string): string {
+  return `upload/${name}`;
+}
+
+/** The batches that came under this name, also by hand, and the one whose content was last seen under it. */
 function editionsOf(
   { feed, batches, present }: FeedHistory,
   file: string,
@@ -82,7 +88,8 @@ function editionsOf(
   const last = before && batchBehind(batches, before);
   // A copy is no renaming: editing it must not withdraw the rows of a file that is still there.
   const isAnothers = last && feed.on_change === "replace" && present?.has(last.file);
-  return batches.filter((batch) => batch.file === file || (batch === last && !isAnothers));
+  const names = [file, uploadedAs(basename(file))];
+  return batches.filter((batch) => names.includes(batch.file) || (batch === last && !isAnothers));
 }
 
 /** Where a delivery states how things are, going back to an earlier state is news. */

@@ -12,7 +12,7 @@ import { listFiles } from "../feeds/local-files.js";
 import { type Arrival, type Inspection, inspectArrival } from "./arrivals.js";
 import { type Landing, landFile, nextBatch } from "./land-file.js";
 import { noticesFor } from "./notices.js";
-import type { News } from "./repeats.js";
+import { type News, uploadedAs } from "./repeats.js";
 
 export interface Upload {
   source: Source;
@@ -56,7 +56,7 @@ function chooseFeed({ source, name, feed: wanted }: Upload): Feed {
 function storedName(name: string, earlier: readonly Batch[]): string {
   const files = unique(earlier.map(({ file }) => file));
   const [namesake, ...others] = files.filter((file) => basename(file) === name);
-  return namesake !== undefined && others.length === 0 ? namesake : `upload/${name}`;
+  return namesake !== undefined && others.length === 0 ? namesake : uploadedAs(name);
 }
 
 /** What the feed would do with the file, after these batches. Throws if it cannot take it. */

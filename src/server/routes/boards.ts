@@ -3,8 +3,10 @@ import { z } from "zod";
 import { askMetrics } from "../../app/answers.js";
 import { askingOfList, boardsFor } from "../../app/boards.js";
 import { metricCatalog } from "../../app/catalog.js";
+import { footingOf } from "../../app/footing.js";
 import { reading } from "../../app/workspace.js";
 import { fields } from "../../project/schemas/common.js";
+import { fingerprint } from "../../support/fingerprint.js";
 import { cachedPayload, question, requestOf } from "../questions.js";
 import { route, time, whole, words } from "../route.js";
 import { paging, rowsSchema, sendRows } from "../rows.js";
@@ -16,6 +18,7 @@ const siteSchema = z.object({
   timezone: z.string(),
   currency: z.string(),
   clock: time.nullable().describe("Of the last publish."),
+  edition: z.string().describe("Changes when the metrics or boards on offer may have."),
   limitedBy: z.array(z.string()).describe("The dimensions by which the caller's rows are limited."),
   words: z.object({ names: terms, values: z.record(z.string(), terms), units: terms }),
 });
@@ -32,12 +35,15 @@ export const BOARD_ROUTES = [
     async handle({ service, queries, caller, signal }) {
       const project = service.project();
       const { name, timezone, currency, words } = project;
-      const clock = await queries.look(signal, (workspace) =>
-        reading(workspace, project, async ({ run }) => run?.clock ?? null),
+      const state = await queries.look(signal, (workspace) =>
+        reading(workspace, project, async (published) => ({
+          clock: published.run?.clock ?? null,
+          edition: fingerprint([project.fingerprint, [...(await footingOf(published)).columns]]),
+        })),
       );
       const policies = project.policies.filter((policy) => caller.policies.includes(policy.name));
       const limitedBy = [...Object.keys(caller.where), ...policies.map((one) => one.dimension)];
-      return { name, timezone, currency, clock, limitedBy, words };
+      return { name, timezone, currency, ...state, limitedBy, words };
     },
   }),
 

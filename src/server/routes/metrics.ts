@@ -22,6 +22,7 @@ const metricSchema = z.object({
   owner: z.string().optional(),
   status: z.enum(["draft", "approved", "deprecated"]),
   dimensions: z.array(z.string()),
+  joined: z.array(z.string()).describe("The dimensions that a table gives one name each."),
   hasTime: z.boolean().describe("Whether it takes a time grain."),
   takesRange: z.boolean().describe("Whether a range of days applies to any part of it."),
   whole: z.enum(GRAINS).optional().describe("It exists only for whole periods of this length."),
@@ -95,7 +96,15 @@ export const METRIC_ROUTES = [
     summary: "When each source beneath these metrics last had rows",
     access: "viewer",
     input: fields({ metrics: list }),
-    output: z.object({ sources: z.array(z.object({ name: z.string(), fedAt: time.nullable() })) }),
+    output: z.object({
+      sources: z.array(
+        z.object({
+          name: z.string(),
+          fedAt: time.nullable(),
+          isMain: z.boolean().describe("The largest beneath the first metric."),
+        }),
+      ),
+    }),
     handle: async ({ queries, input, signal }) => ({
       sources: await queries.look(signal, (workspace) => freshnessOf(workspace, input.metrics)),
     }),

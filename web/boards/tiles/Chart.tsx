@@ -23,6 +23,7 @@ import {
   withNames,
   withoutComparison,
 } from "../asking.js";
+import { keyOf } from "./grid.js";
 import { unsaidUnit } from "./parts.js";
 import { byKey, isSum, MOST_POINTS, periodsIn, valuesOver } from "./series.js";
 import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
@@ -87,7 +88,7 @@ interface DrawingProps extends TileProps {
 /** A row for each place on the axis, which holds at least its key. */
 function placesOf({ along, rows, question }: DrawingProps): Row[] {
   if (!isGrain(along)) {
-    return [...byKey(rows, along).values()];
+    return groupBy(rows, (row) => keyOf([along], row)).map(([first]) => first);
   }
   return periodsIn(along, question.period, rows).map((period) => ({ [along]: period }));
 }
@@ -134,9 +135,6 @@ function Drawing(props: DrawingProps) {
           isUnderWay ? places.findLastIndex((row) => String(row[along]) <= view.clock) : undefined
         }
         format={(value, form) => formatFigure(site, metric, value, form)}
-        onOpen={(at) =>
-          openNumber(view.address, metric.name, narrowed(question, [along], places[at] ?? {}))
-        }
       />
       {props.before && !props.before.rows && <span aria-busy hidden />}
       {all.length > MOST_SERIES && (
@@ -152,31 +150,29 @@ function Drawing(props: DrawingProps) {
 }
 
 function seriesOf(site: Site, props: DrawingProps, first: MetricEntry, places: Row[]): Series[] {
-  const { metrics, along, across, rows, view } = props;
+  const { metrics, question, along, across, rows, view } = props;
   function valuesOf(metric: MetricEntry, own: readonly Row[]) {
-    const keyed = byKey(own, along);
-    return isGrain(along)
-      ? valuesOver(
-          places.map((row) => String(row[along])),
-          keyed,
-          metric,
-          view.clock,
-        )
-      : places.map((row) => numberOf(keyed.get(row[along])?.[metric.name]));
+    if (isGrain(along)) {
+      const periods = places.map((row) => String(row[along]));
+      return valuesOver(periods, byKey(own, along), metric, view.clock);
+    }
+    const keyed = new Map(own.map((row) => [keyOf([along], row), row]));
+    return places.map((row) => numberOf(keyed.get(keyOf([along], row))?.[metric.name]));
   }
-  if (!across) {
-    return metrics.map((metric, colour) => ({
-      name: labelOf(metric),
-      values: valuesOf(metric, rows),
-      colour,
-    }));
+  function drawn(name: string, metric: MetricEntry, own: readonly Row[]) {
+    const split = across ? narrowed(question, [across], own[0] ?? {}) : question;
+    const open = (at: number) =>
+      openNumber(view.address, metric.name, narrowed(split, [along], places[at] ?? {}));
+    return { name, values: valuesOf(metric, own), open };
   }
   const size = ({ values }: Pick<Series, "values">) =>
     sum(values.map((value) => Math.abs(value ?? 0)));
-  return groupBy(rows, (row) => row[across])
-    .map((own) => ({ name: shownValue(site, own[0], across), values: valuesOf(first, own) }))
-    .toSorted((one, other) => size(other) - size(one))
-    .map((series, colour) => ({ ...series, colour }));
+  const all = across
+    ? groupBy(rows, (row) => keyOf([across], row))
+        .map((own) => drawn(shownValue(site, own[0], across), first, own))
+        .toSorted((one, other) => size(other) - size(one))
+    : metrics.map((metric) => drawn(labelOf(metric), metric, rows));
+  return all.map((series, colour) => ({ ...series, colour }));
 }
 
 /** The warehouse may not reach back that far, and then zeros would be untrue. */

@@ -55,7 +55,11 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
   const comparison = isCompared && question.compare && COMPARISONS[question.compare];
   const uncompared = data && question.compare && t("No earlier figure", "对比期无数据");
   // The others of its query may be of unfinished periods while it is not.
-  const note = departures(site, props, metric.whole === "day" ? [] : data?.warnings);
+  const note = departures(
+    site,
+    props,
+    data?.warnings.filter(({ unfinished }) => unfinished === "day" || unfinished === metric.whole),
+  );
   return (
     <div className="figure card" data-metric={metric.name}>
       <div className="figure-label">

@@ -33,6 +33,7 @@ export function titleOf({ tile, metrics }: TileProps): string {
 }
 
 const UNFINISHED: Partial<Record<Grain, string>> = {
+  day: t("Today so far meets a whole day", "今日未结束，对比的是全天"),
   month: t("The month is not over", "本月未结束"),
   quarter: t("The quarter is not over", "本季度未结束"),
   year: t("The year is not over", "本年未结束"),

@@ -24,8 +24,9 @@ export function useSplits(question: TileQuestion, splits: readonly Split[]): Pen
   };
 }
 
+/** A value that was renamed has a row under each of its names. */
 export function keyOf(by: readonly string[], row: Row): string {
-  return JSON.stringify(by.map((name) => [name, row[name] ?? null]));
+  return JSON.stringify(by.map((name) => [name, row[name] ?? null, row[`${name}_name`] ?? null]));
 }
 
 /** Finds the row of any of the answers by the values of its dimensions. */

@@ -6,7 +6,7 @@ export function Marks({
   spans,
   ...props
 }: PlotProps & { layout: Layout; spans: ReturnType<typeof extents> }) {
-  const { shape, series, places, unfinished } = props;
+  const { shape, series, unfinished } = props;
   const { x, y, step } = layout;
   const own = series.filter(({ isEarlier }) => !isEarlier);
   const room = Math.min(step * 0.72, 44 * (shape === "bars" ? own.length : 1));
@@ -14,16 +14,22 @@ export function Marks({
   return series.map((one, at) => {
     if (shape === "line" || one.isEarlier) {
       const isFilled = own.length === 1 && !one.isEarlier && !props.isZoomed;
-      return <Line key={one.name} series={one} {...{ layout, isFilled, unfinished }} />;
+      return (
+        <Line
+          key={`${one.colour} ${one.name}`}
+          series={one}
+          {...{ layout, isFilled, unfinished }}
+        />
+      );
     }
     const offset = -room / 2 + (shape === "bars" ? own.indexOf(one) * thickness : 0);
     return (
-      <g key={one.name} fill={colourOf(one)}>
+      <g key={`${one.colour} ${one.name}`} fill={colourOf(one)}>
         {spans[at]?.map(
           (span, place) =>
             span && (
               <rect
-                key={places[place]?.name}
+                key={place}
                 x={x(place) + offset}
                 width={Math.max(thickness - (thickness > 6 ? 1 : 0), 0.5)}
                 y={y(Math.max(...span))}

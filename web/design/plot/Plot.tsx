@@ -1,6 +1,6 @@
 // Lines or bars over a row of places. React draws it, so no label can become markup.
 import { scaleLinear } from "d3-scale";
-import { type KeyboardEvent, type PointerEvent, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from "react";
 import { t } from "../../language/language.js";
 import { Marks } from "./Marks.js";
 import { extents, type PlotProps } from "./series.js";
@@ -41,10 +41,11 @@ function domainOf(values: readonly number[], isZoomed = false): [number, number]
 }
 
 export function Plot(props: PlotProps) {
-  const { label, places, series, format, onOpen } = props;
+  const { label, places, series, format } = props;
   const { ref, width, height } = useSize();
   const [focus, setFocus] = useState<number>();
-  const [isTouched, setTouched] = useState(false);
+  // A pinned tip stays, so that one of its series can be chosen.
+  const [isPinned, setPinned] = useState(false);
   const spans = extents(props);
   const ends = spans.flat().flatMap((span) => span?.[1] ?? []);
   const y = scaleLinear(domainOf(ends, props.isZoomed), [height - MARGIN.bottom, MARGIN.top]);
@@ -58,10 +59,22 @@ export function Plot(props: PlotProps) {
   const every = Math.ceil((widest + 14) / step);
   const within = (place: number) => Math.max(0, Math.min(places.length - 1, place));
 
-  function onPointer(event: PointerEvent): void {
+  function placeAt(event: MouseEvent): number {
     const offset = event.clientX - event.currentTarget.getBoundingClientRect().left;
-    setFocus(within(Math.floor((offset - left) / step)));
-    setTouched(event.pointerType === "touch");
+    return within(Math.floor((offset - left) / step));
+  }
+  /** A finger has not seen the tip yet, as a mouse has. */
+  function choose(place: number, hasSeen: boolean): void {
+    const [only, ...others] = series.filter(({ open }) => open);
+    setFocus(place);
+    setPinned(!hasSeen || others.length > 0);
+    if (hasSeen && others.length === 0) {
+      only?.open?.(place);
+    }
+  }
+  function leave(): void {
+    setFocus(undefined);
+    setPinned(false);
   }
   function onKeyDown(event: KeyboardEvent): void {
     const move = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
@@ -69,14 +82,17 @@ export function Plot(props: PlotProps) {
       event.preventDefault();
       setFocus(within((focus ?? -1) + move));
     } else if (event.key === "Enter" && focus !== undefined) {
-      onOpen?.(focus);
+      choose(focus, true);
     }
   }
 
   const shown = focus !== undefined && focus < places.length ? focus : undefined;
   return (
-    <figure className="plot">
-      <div ref={ref} className="plot-area">
+    <figure
+      className="plot"
+      onBlur={(event) => !event.currentTarget.contains(event.relatedTarget) && leave()}
+    >
+      <div ref={ref} className="plot-area" tabIndex={-1}>
         {width > 0 && (
           <svg
             width={width}
@@ -85,12 +101,10 @@ export function Plot(props: PlotProps) {
             aria-label={t(`${label}. Arrow keys read the values.`, `${label}。用方向键查看数值。`)}
             // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard walks along it.
             tabIndex={0}
-            onPointerMove={onPointer}
-            onPointerDown={onPointer}
-            onPointerLeave={() => !isTouched && setFocus(undefined)}
-            onBlur={(event) => !ref.current?.contains(event.relatedTarget) && setFocus(undefined)}
+            onPointerMove={(event) => !isPinned && setFocus(placeAt(event))}
+            onPointerLeave={() => !isPinned && setFocus(undefined)}
             onKeyDown={onKeyDown}
-            onClick={() => !isTouched && shown !== undefined && onOpen?.(shown)}
+            onClick={(event) => choose(placeAt(event), matchMedia("(hover: hover)").matches)}
           >
             {ticks.map((tick) => (
               <g key={tick} transform={`translate(0 ${y(tick)})`}>
@@ -100,11 +114,11 @@ export function Plot(props: PlotProps) {
                 </text>
               </g>
             ))}
-            {places.map(({ short, name }, at) => {
+            {places.map(({ short }, at) => {
               const fits = at % every === 0 && layout.x(at) + widthOf(short) / 2 <= width;
               return (
                 fits && (
-                  <text key={name} x={layout.x(at)} y={height - 6} textAnchor="middle">
+                  <text key={layout.x(at)} x={layout.x(at)} y={height - 6} textAnchor="middle">
                     {short}
                   </text>
                 )
@@ -124,14 +138,14 @@ export function Plot(props: PlotProps) {
         )}
         <div aria-live="polite">
           {shown !== undefined && (
-            <Tip {...props} place={shown} x={layout.x(shown)} width={width} isTouched={isTouched} />
+            <Tip {...props} place={shown} x={layout.x(shown)} width={width} isPinned={isPinned} />
           )}
         </div>
       </div>
       {series.length > 1 && (
         <figcaption>
           {series.map((one) => (
-            <Key key={one.name} series={one} />
+            <Key key={`${one.colour} ${one.name}`} series={one} />
           ))}
         </figcaption>
       )}

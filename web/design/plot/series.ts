@@ -10,6 +10,7 @@ export interface Series {
   isEarlier?: boolean;
   /** What a place is called for this series, if that differs. */
   placeNames?: string[];
+  open?(place: number): void;
 }
 
 export interface PlotProps {
@@ -22,7 +23,6 @@ export interface PlotProps {
   /** The place that is still under way. A line reaches it dotted. */
   unfinished?: number | undefined;
   format(value: number, form: "brief" | "full"): string;
-  onOpen?: ((place: number) => void) | undefined;
 }
 
 export interface Layout {
