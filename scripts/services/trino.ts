@@ -141,6 +141,11 @@ export async function startTrino() {
     // So that a lost worker is noticed in seconds, not minutes.
     "query.remote-task.max-error-duration": "20s",
     "query-manager.required-workers-max-wait": "20s",
+    // Likewise a lost coordinator, whose tasks would keep the worker busy for two minutes.
+    "task.client.timeout": "20s",
+    // Ended statements are kept for 15 minutes by default, and gone through several times a second.
+    "query.min-expire-age": "1m",
+    "task.info.max-age": "30s",
   };
   launchNode(environment, "coordinator", {
     ...shared,
