@@ -8,7 +8,9 @@ period: 1m
 periods: [1m, 93d, 52w, 24m]
 filters: [brand, season, category, region]
 tiles:
+  # A trend would go through each store's stock once for every day.
   - show: figures
+    trend: false
     metrics: [apparel.sell_through, apparel.active_rate, apparel.stocked_skcs, apparel.size_completeness]
   - show: line
     title: { en: Sell-through by season, zh: 各产品季售罄率 }

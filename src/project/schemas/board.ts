@@ -48,6 +48,7 @@ const tile = fields({
   where: filters.default({}),
   period: period.optional().describe("In place of the one that the reader chose."),
   compare: z.literal("none").optional().describe("For figures that would mislead if compared."),
+  trend: z.literal(false).optional().describe("Figures come without their small charts."),
   order: names.default([]).describe("A leading - puts the largest first."),
   limit: z.int().min(1).max(1000).optional().describe("How many rows are shown at first."),
   width: z.int().min(3).max(12).optional().describe("In twelfths of a desk's screen."),

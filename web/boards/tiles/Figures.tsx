@@ -43,7 +43,9 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
   const site = useSite();
   const { data, error, refetch } = useFigures(question);
   const hasTrend =
-    question.hasTime && periodsIn(question.period.grain, question.period, []).length !== 1;
+    props.tile.trend !== false &&
+    question.hasTime &&
+    periodsIn(question.period.grain, question.period, []).length !== 1;
   const trend = useFigures(hasTrend ? withoutComparison(question) : undefined, {
     by: [question.period.grain],
   });
