@@ -28,7 +28,7 @@ test("each board shows without a fault on a desk and a phone, and a parcel is on
   }
 
   const [{ waybill_no: waybill, events }] = await openProject(folder).query(
-    "select waybill_no, count(*) as events from dwd.express_trail group by 1 order by 2 desc, 1 limit 1",
+    "select express_no as waybill_no, count(*) as events from dwd.express_trail group by 1 order by 2 desc, 1 limit 1",
   );
   await onDesk.goto(`${server.url}/explore`);
   await onDesk.getByRole("searchbox", { name: "Parcel trail" }).fill(` ${waybill} `);

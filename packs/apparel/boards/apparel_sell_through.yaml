@@ -11,7 +11,8 @@ tiles:
   # A trend would go through each store's stock once for every day.
   - show: figures
     trend: false
-    metrics: [apparel.sell_through, apparel.active_rate, apparel.stocked_skcs, apparel.size_completeness]
+    metrics:
+      [apparel.sell_through, apparel.active_rate, apparel.stocked_skcs, apparel.size_completeness]
   - show: line
     title: { en: Sell-through by season, zh: 各产品季售罄率 }
     metrics: apparel.sell_through

@@ -14,7 +14,14 @@ tiles:
   # The first metric offers the sites to choose from, and this one has only hubs.
   - show: figures
     metrics:
-      [hub.inbound, hub.belt_parcels, hub.outbound, hub.dwell_hours, hub.on_hand, hub.delayed_on_hand]
+      [
+        hub.inbound,
+        hub.belt_parcels,
+        hub.outbound,
+        hub.dwell_hours,
+        hub.on_hand,
+        hub.delayed_on_hand,
+      ]
   - show: floor
     title: { en: Docks and belts, zh: 月台与分拣线 }
     metrics: hub.docks

@@ -23,6 +23,7 @@ export function Figures(props: TileProps) {
   const alike = groupBy(metrics, (metric) => ({
     ...questionOf(tile, [metric], view),
     metrics: [],
+    whole: metric.whole,
   }));
   return (
     <>
@@ -56,12 +57,7 @@ function Figure({ metric, ...props }: TileProps & { metric: MetricEntry }) {
   const isCompared = question.compare && isFigure(row?.[`${metric.name}.change`]);
   const comparison = isCompared && question.compare && COMPARISONS[question.compare];
   const uncompared = data && question.compare && t("No earlier figure", "对比期无数据");
-  // The others of its query may be of unfinished periods while it is not.
-  const note = departures(
-    site,
-    props,
-    data?.warnings.filter(({ unfinished }) => unfinished === "day" || unfinished === metric.whole),
-  );
+  const note = departures(site, props, data?.warnings);
   return (
     <div className="figure card" data-metric={metric.name}>
       <div className="figure-label">

@@ -82,7 +82,8 @@ export function List(props: TileProps) {
   const list = useList(props, 10);
   const { subject } = site.boards.find(({ name }) => name === props.tile.opens) ?? {};
   const isOfNow = !props.metrics.some(({ takesRange }) => takesRange);
-  const empty = isOfNow ? <Empty>{t("None at present", "当前没有记录")}</Empty> : <NoData />;
+  const none = isOfNow ? t("None at present", "当前没有记录") : t("None", "没有记录");
+  const empty = props.question.period.from ? <NoData /> : <Empty>{none}</Empty>;
   if (props.tile.limit === 1) {
     return (
       <RowsTile of={props} list={{ ...list, showMore: null }} empty={empty}>

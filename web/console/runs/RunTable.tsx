@@ -66,7 +66,10 @@ export function RunTable({ runs }: { runs: readonly RunEntry[] }) {
       label={t("Runs", "运行")}
       columns={COLUMNS}
       items={runs}
-      empty={t("The server has no such runs on record.", "服务器中没有相应的运行记录。")}
+      empty={t(
+        "No runs here. Those of the command line are not listed.",
+        "暂无运行记录。命令行发起的运行不在此列。",
+      )}
     />
   );
 }
