@@ -7,11 +7,16 @@ import { createProject } from "../support/project.js";
 import { clientOf, createClock, SHOP, startServer } from "../support/server.js";
 
 const POLICY = "policies: { stores: { dimension: store, table: dwd.managers, user: login } }";
+const BOARD = "title: Shop\ntiles: [{ show: list, metrics: shop.sales, columns: [id] }]";
 const PASSWORD = "correct horse battery";
 
 async function servingShop(config = "") {
   const clock = createClock("2026-03-02 12:00");
-  const project = createProject({ ...SHOP, "tallyhouse.yaml": `${POLICY}\n${config}` });
+  const project = createProject({
+    ...SHOP,
+    "boards/shop.yaml": BOARD,
+    "tallyhouse.yaml": `${POLICY}\n${config}`,
+  });
   await project.deliver();
   const server = await startServer(project, clock);
   return {
@@ -43,6 +48,10 @@ const RULES = {
   "GET /metrics/query": [VIEWERS, SALES],
   "GET /metrics/values": [VIEWERS, `${SALES}&dimension=store`],
   "GET /metrics/sql": [VIEWERS, SALES],
+  "GET /metrics/freshness": [VIEWERS, SALES],
+  "GET /site": [VIEWERS],
+  "GET /boards": [VIEWERS],
+  "GET /boards/:name/lists/:tile": [VIEWERS],
   "GET /metrics/rows": [ALL_ANALYSTS, SALES],
   "POST /sql": [ANALYSTS, "", { sql: "select 1" }],
   "GET /tables": [ANALYSTS],
@@ -113,6 +122,7 @@ describe("every route", () => {
       const named = path
         .replace("sources/:name", "sources/sales")
         .replace("tables/:name", "tables/dwd.sales")
+        .replace("boards/:name/lists/:tile", "boards/shop/lists/1")
         .replace(":name", "new");
       const address = named.replace(":id", "1") + query;
       const { output } = ROUTES.find((one) => one.method === method && one.path === path);
