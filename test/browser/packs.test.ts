@@ -1,17 +1,19 @@
 // Every board of every pack, on the demo.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { demo } from "../../src/app/demo.js";
+// The simulators are found beside the built code.
+import { demo } from "../../dist/src/app/demo.js";
 import { openProject } from "../../src/index.js";
 import { scratchFolder } from "../support/engine.js";
 
-import { startServer } from "../support/server.js";
+import { createClock, startServer } from "../support/server.js";
 import { expectAccessible, PHONE, settled, visit } from "./support.js";
 
 test("each board shows without a fault on a desk and a phone, and a parcel is one search away", async () => {
   const folder = join(scratchFolder(), "demo");
-  await demo({ folder });
-  const server = await startServer({ folder });
+  const clock = createClock("2026-06-25 17:40");
+  await demo({ folder, now: clock.now });
+  const server = await startServer({ folder }, clock);
   const { token, get } = await server.client("viewer");
   const { boards } = (await get("/boards")).body;
   expect(boards.length).toBeGreaterThan(20);
