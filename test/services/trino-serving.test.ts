@@ -65,3 +65,34 @@ test("a query past its time limit is ended on the cluster", async () => {
     );
   await expect.poll(states, { timeout: 60_000, interval: 1000 }).toEqual([["FAILED"]]);
 });
+
+test("boards and the console get their answers from Trino", async () => {
+  const project = createProject({
+    ...SHOP,
+    "boards/shop.yaml": `
+title: Shop
+tiles: [{ show: list, metrics: shop.sales, columns: [id, province], order: -id }]`,
+    "inbox/sales/b.csv": salesFile("5,S1,40,2026-03-01 15:00,1", "6,S1,3,2026-03-02 10:00,7"),
+  });
+  await project.deliver({}, { asOf: "2026-03-02 12:00" });
+  const admin = await (await startServer(project, createClock("2026-03-02 12:00"))).client("admin");
+  const today = "from=2026-03-02&to=2026-03-02&compare=prev&same_time=true";
+  const ranked = await admin.rows(`${SALES}&${today}&by=store&order=-shop.sales.prev&limit=2`);
+  expect(ranked.map(([store, , before]) => [store, before])).toEqual([
+    ["S2", "20.00"],
+    ["S1", "10.00"],
+  ]);
+  expect(await admin.rows("/boards/shop/lists/1?limit=2")).toEqual([
+    [5, "浙江"],
+    [4, null],
+  ]);
+  expect((await admin.get("/metrics/freshness?metrics=shop.sales")).body.sources).toContainEqual({
+    name: "sales",
+    fedAt: "2026-03-02 12:00:00",
+    isMain: true,
+  });
+  const pages = ["/site", "/boards", "/sources", "/exports", "/tables/dwd.sales"];
+  for (const path of [...pages, "/sources/sales/batches", "/sources/sales/rejections"]) {
+    expect([path, (await admin.get(path)).status]).toEqual([path, 200]);
+  }
+});
