@@ -17,6 +17,7 @@ import { Parts } from "./Definition.js";
 import type { NumberProps } from "./NumberPanel.js";
 
 const PAGE = 50;
+const NAME_LETTERS = 14;
 
 export function DetailRows(props: NumberProps) {
   if (props.metric.parts.length === 0) {
@@ -39,6 +40,13 @@ function originOf({ _origin: file, _line: line }: Row): string | undefined {
   return file ? t(`${file}, line ${line}`, `${file} 第 ${line} 行`) : undefined;
 }
 
+/** The end of a file's name tells most, and leaves a phone room for the row. */
+function shortOrigin({ _origin: file, _line: line }: Row): string | undefined {
+  const name = String(file).split("/").at(-1) ?? "";
+  const short = name.length > NAME_LETTERS ? `…${name.slice(-NAME_LETTERS)}` : name;
+  return file ? `${short}:${line}` : undefined;
+}
+
 function PagedRows({ metric, question }: NumberProps) {
   const [offset, setOffset] = useState(0);
   const [opened, setOpened] = useState<Row>();
@@ -51,9 +59,7 @@ function PagedRows({ metric, question }: NumberProps) {
   function columnsOf({ columns, rows }: Rows): TableColumn<Row>[] {
     const opener = (row: Row) => (
       <button type="button" className="value-link leads" onClick={() => setOpened(row)}>
-        {row._origin
-          ? `${String(row._origin).split("/").at(-1)}:${row._line}`
-          : offset + rows.indexOf(row) + 1}
+        {shortOrigin(row) ?? t("Open", "查看")}
       </button>
     );
     const own = columns.filter(({ name }) => !name.startsWith("_"));
@@ -115,8 +121,8 @@ function OneRow({ row, onClose }: { row: Row; onClose(): void }) {
         {origin
           ? t(`It came from ${origin}.`, `来自 ${origin}。`)
           : t(
-              "It is computed from several rows, so it has no one file and line.",
-              "该行由多行计算得出，没有唯一的来源文件。",
+              "Its key leads to no one file and line.",
+              "该行无法按主键追溯到唯一的来源文件和行号。",
             )}
       </Notice>
       <Facts facts={values.map(([name, value]) => [name, plainCell(value)])} />
