@@ -6,6 +6,7 @@ import { countBatches, imbalanceIn, STANDINGS, totalOf } from "../ingest/ledger.
 import { compileMetrics } from "../metrics/compile.js";
 import { compileDetail } from "../metrics/detail.js";
 import { type MetricRequest, type Question, tablesOf, toQuestion } from "../metrics/request.js";
+import type { Ground } from "../metrics/scope.js";
 import { unfinishedPeriodsIn } from "../metrics/whole-periods.js";
 import type { Project } from "../project/project.js";
 import { allOf, selectRows } from "../sql/clauses.js";
@@ -75,7 +76,13 @@ export async function askMetrics<Outcome>(
     const compile = request.rows ? compileDetail : compileMetrics;
     try {
       const onWarning = (found: Problem) => warnings.add(found);
-      const ground = { reader, context, columns: new Map(footing.columns), onWarning };
+      const ground: Ground = {
+        reader,
+        context,
+        columns: new Map(footing.columns),
+        onWarning,
+        currentSummaries: (among) => footing.currentSummaries(reader, among),
+      };
       const sql = await compile(
         ground,
         await restricted(ground, question, viewer),

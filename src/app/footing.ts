@@ -1,9 +1,15 @@
 // What a question's figures rest on: the published tables, their versions, and the doubts about them.
+
+import { needOf, type States } from "../build/plan.js";
+import type { Reader } from "../engine/engine.js";
 import { streamsOf } from "../ingest/streams/offsets.js";
 import { odsTable } from "../ingest/tables.js";
 import { withUpstream, withViewsOpened } from "../project/graph.js";
-import type { Project } from "../project/project.js";
+import { isModel, type Project, type Summary } from "../project/project.js";
+import { splitTable } from "../project/summary-models.js";
+import { tableName } from "../sql/quote.js";
 import { type Column, namesOf } from "../sql/types.js";
+import { known } from "../support/collections.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { type Problem, usageError } from "../support/problem.js";
 import type { Context } from "../warehouse/context.js";
@@ -15,6 +21,8 @@ export interface Footing {
   columns: ReadonlyMap<string, Column[]>;
   /** Equal for as long as these tables have the same rows, through any number of runs. */
   versionOf(tables: readonly string[]): string;
+  /** Those of these that are as new as their detail, smallest first. */
+  currentSummaries(reader: Reader, among: readonly Summary[]): Promise<Summary[]>;
   /** Throws if one has never been built. A discreet answer names no file. */
   doubtsAbout(tables: readonly string[], isDiscreet: boolean): Problem[];
 }
@@ -35,11 +43,21 @@ export async function footingOf({ reader, context, run }: Published): Promise<Fo
   const standing = await readStanding(reader, isDoubtful);
   const { states } = standing;
   const doubts = new Map<string, Problem[]>();
+  const sizes = new Map<Summary, number | undefined>();
   const footing: Footing = {
     columns: new Map([...states.values()].map(({ name, columns }) => [name, columns])),
     versionOf(tables) {
       const read = [...withViewsOpened(project, tables)].map((name) => states.get(name));
       return fingerprint([restored, read.map((state) => [state?.fingerprint, state?.version])]);
+    },
+    async currentSummaries(ownReader, among) {
+      for (const summary of among.filter((one) => !sizes.has(one))) {
+        const isUsable = isCurrent(context, states, summary);
+        sizes.set(summary, isUsable ? await countRows(ownReader, summary.name) : undefined);
+      }
+      const sizeOf = (summary: Summary) => sizes.get(summary) ?? 0;
+      const current = among.filter((summary) => sizes.get(summary) !== undefined);
+      return current.sort((one, other) => sizeOf(one) - sizeOf(other));
     },
     doubtsAbout(tables, isDiscreet) {
       const key = JSON.stringify([[...new Set(tables)].sort(), isDiscreet]);
@@ -50,6 +68,34 @@ export async function footingOf({ reader, context, run }: Published): Promise<Fo
   };
   lastFootings.set(project, { stamp, footing });
   return footing;
+}
+
+/** A run can leave a summary behind, by a failure or a selector, and publish the detail. */
+function isCurrent(context: Context, states: States, summary: Summary): boolean {
+  const { project } = context;
+  const own = [summary.name, ...(summary.entity.length > 0 ? [splitTable(summary)] : [])];
+  const tablesNamed = (names: Iterable<string>) =>
+    [...names].map((name) => known(project.tables, name));
+  const generated = tablesNamed(withUpstream(project, own)).filter(
+    (table) => isModel(table) && table.isGenerated,
+  );
+  const opened = tablesNamed(
+    withViewsOpened(
+      project,
+      generated.flatMap(({ reads }) => reads),
+    ),
+  );
+  const views = opened.filter(({ kind }) => kind === "view");
+  return [...generated, ...views].every(
+    (table) => needOf(context, table, states, []).kind === "nothing",
+  );
+}
+
+async function countRows(reader: Reader, table: string): Promise<number> {
+  const [row] = await reader.query<{ size: number }>(
+    `select count(*) as size from ${tableName(table)}`,
+  );
+  return row?.size ?? 0;
 }
 
 /** A figure from stale tables is still given, but never without saying so. */

@@ -25,7 +25,7 @@ export function changesSince(
   if (change === "whole") {
     return undefined;
   }
-  const list = identifiers(namesOf(before.columns));
+  const list = identifiers([...namesOf(before.columns), "_net"]);
   const selects = change ? [`select ${list} from ${change.table}`] : [];
   if (consumed !== before.version) {
     if (before.backlogSince === null || before.backlogSince > consumed) {
@@ -62,7 +62,7 @@ export async function settleBacklog(
   if (!change) {
     return backlogSince;
   }
-  const columns = namesOf(before.columns);
+  const columns = [...namesOf(before.columns), "_net"];
   const rows = `select ${identifiers(columns)}, cast(${version} as bigint) as _version from ${change.table}`;
   if (backlogSince === null) {
     await writer.create(backlog, rows);

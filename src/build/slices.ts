@@ -4,6 +4,7 @@ import { keptRows, refinedTable } from "../ingest/tables.js";
 import type { Model } from "../project/project.js";
 import { unionAll } from "../sql/clauses.js";
 import { identifier, tableName } from "../sql/quote.js";
+import { renderSql } from "../sql/render.js";
 import { namesOf } from "../sql/types.js";
 import { known, unique } from "../support/collections.js";
 import { isAmong, realDifference, replaceRows, rowsAmong } from "../warehouse/changes.js";
@@ -11,11 +12,13 @@ import type { Context } from "../warehouse/context.js";
 import { BuildFailure, keepColumns, sampleOf } from "./findings.js";
 import {
   type BoundModel,
+  inliningViews,
   lookupsOf,
   selectDistinct,
   selectSlicesOf,
   sliceColumns,
 } from "./model-sql.js";
+import type { States } from "./plan.js";
 
 const SLICES_PROBED = 3;
 
@@ -47,7 +50,9 @@ async function buildSlices(
   const names = namesOf(slice);
   const narrowed = new Map<string, string>();
   const neighbours: string[] = [];
-  for (const [input, mappings] of Object.entries(model.inputs)) {
+  for (const [input, mappings] of Object.entries(model.inputs).filter(
+    ([, own]) => own.length > 0,
+  )) {
     const lookups = lookupsOf(context, model, slice, input, wanted.table);
     const { table } = await stageNarrowed(writer, context, input, lookups);
     narrowed.set(input, table);
@@ -82,12 +87,20 @@ export async function rebuildSlices(
   model: Model,
   bound: BoundModel,
   changes: ReadonlyMap<string, string>,
+  states: States,
 ): Promise<{ slices: number; change: Staged; rebuilt: Staged }> {
   const slice = sliceColumns(model, bound.columns);
   const names = namesOf(slice);
-  const touched = [...changes].flatMap(([input, rows]) =>
-    selectSlicesOf(context, model, slice, input, rows),
-  );
+  const touched = [...changes].flatMap(([input, rows]) => {
+    const find = model.touches?.[input];
+    return find
+      ? renderSql(
+          find(rows, namesOf(known(states, input).columns)),
+          context,
+          inliningViews(context),
+        )
+      : selectSlicesOf(context, model, slice, input, rows);
+  });
   const wanted = await writer.stage(selectDistinct(names, `(${unionAll(touched)})`));
   const rebuilt = await buildSlices(writer, context, model, bound, wanted);
   const change = await replaceRows(writer, model.name, {

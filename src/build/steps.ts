@@ -97,7 +97,14 @@ export async function buildModel(
   const before = published.get(name);
   const changes = need.kind === "part" ? changesOfInputs(around, model, need.inputs) : undefined;
   if (changes && before && haveSameColumns(before.columns, columns)) {
-    const { change, slices, rebuilt } = await rebuildSlices(writer, context, model, bound, changes);
+    const { change, slices, rebuilt } = await rebuildSlices(
+      writer,
+      context,
+      model,
+      bound,
+      changes,
+      published,
+    );
     return { ...done(change, false, slices), rebuilt };
   }
   const stored = storedColumns(published, name, "table");

@@ -1,7 +1,8 @@
 // A metric request becomes one query: each part is aggregated apart, and only the figures are joined.
 import { type Formula, type Operand, operandsIn } from "../project/formula.js";
+import { startsAtZero } from "../project/metric-sql.js";
 import type { BaseMetric, Metric, Project } from "../project/project.js";
-import { unionAll } from "../sql/clauses.js";
+import { groupedBy, nested, select, unionAll } from "../sql/clauses.js";
 import { identifier, timestampLiteral } from "../sql/quote.js";
 import { indented } from "../sql/tokens.js";
 import { groupBy, known } from "../support/collections.js";
@@ -9,24 +10,30 @@ import { isGrain } from "../support/grains.js";
 import type { Context } from "../warehouse/context.js";
 import { filterConditions } from "./filters.js";
 import { orderTerms } from "./order.js";
-import {
-  groupedBy,
-  keysOf,
-  type Member,
-  nested,
-  PERIOD,
-  partKey,
-  select,
-  truncated,
-} from "./parts.js";
+import { keysOf, type Member, PERIOD, partKey, truncated } from "./parts.js";
 import type { Window } from "./periods.js";
 import type { Question } from "./request.js";
 import { earlierFlows } from "./same-time.js";
 import { type Ground, scopeOf } from "./scope.js";
-import { selectEither, selectPart } from "./select-part.js";
+import { selectCounted, selectDistinctCount, selectPart } from "./select-part.js";
+import { countsKeptValues, selectKeptValues, selectSummarisedPart } from "./select-summary.js";
+import { type Summarised, summarised } from "./summaries.js";
 import { balanceEnd, readAt, windowsFor } from "./windows.js";
 
 type Side = "" | ".prev";
+
+/** A member on one side of a comparison, and where its rows are read. */
+interface Reading {
+  member: Member;
+  windows: Window[] | undefined;
+  summary: Summarised | undefined;
+}
+
+/** A query, and the columns of its figures. */
+interface Aggregation {
+  sql: string;
+  figures: string[];
+}
 
 export async function membersOf(ground: Ground, question: Question): Promise<Member[]> {
   const members: Member[] = [];
@@ -50,9 +57,19 @@ export async function compileMetrics(ground: Ground, question: Question): Promis
     }
     return readAt(timing, question, side === "" ? windows.balance : windows.earlierBalance);
   }
-  const aggregated = sides.flatMap((side) =>
-    aggregateApart(context, question, members, side, (member) => windowsOf(member, side)),
-  );
+  const aggregated: Aggregation[] = [];
+  for (const side of sides) {
+    const readings: Reading[] = [];
+    for (const member of members) {
+      const own = windowsOf(member, side);
+      readings.push({
+        member,
+        windows: own,
+        summary: await summarised(ground, question, member, own),
+      });
+    }
+    aggregated.push(...aggregateApart(context, question, readings, side));
+  }
 
   const keys = keysOf(question);
   const steps = aggregated.map(({ sql }, at) => `part_${at + 1} as (\n${indented(sql)}\n)`);
@@ -89,30 +106,52 @@ export async function compileMetrics(ground: Ground, question: Question): Promis
   return `with ${steps.join(",\n\n")}\n\n${result}`;
 }
 
-/** One query for each part and each `either`, with the columns of its figures. */
+/** One query for each part and each `either`. */
 function aggregateApart(
   context: Context,
   question: Question,
-  members: readonly Member[],
+  readings: readonly Reading[],
   side: Side,
-  windowsOf: (member: Member) => Window[] | undefined,
-): { sql: string; figures: string[] }[] {
+): Aggregation[] {
+  const metricOf = ({ member }: Reading) => member.scope.metric;
   const named = (names: readonly string[]) =>
-    members.filter(({ scope }) => names.includes(scope.metric.name));
+    readings.filter((one) => names.includes(metricOf(one).name));
+  const nameOf = (metric: BaseMetric) => figureName(metric, side);
   const operands = question.metrics.flatMap((metric) => operandsOf(context.project, metric));
   const single = operands.flatMap((operand) => (operand.kind === "metric" ? operand.name : []));
   const pooled = operands.filter((operand) => operand.kind === "either");
 
-  const parts = groupBy(named(single), (member) => partKey(member, question)).map((part) => {
-    const nameOf = (metric: BaseMetric) => figureName(metric, side);
-    const sql = selectPart(context, question, part, windowsOf(part[0]), nameOf);
-    return { sql, figures: part.map(({ scope }) => nameOf(scope.metric)) };
-  });
-  const unions = groupBy(pooled, ({ names }) => names).map(([{ names }]) => {
-    const name = eitherName(names, side);
-    return { sql: selectEither(question, named(names), windowsOf, name), figures: [name] };
-  });
-  return [...parts, ...unions];
+  function countDistinct(among: readonly Reading[], figure: string): Aggregation {
+    const selects = among.map(({ member, summary, windows }) =>
+      summary && countsKeptValues(summary)
+        ? selectKeptValues(question, summary, windows)
+        : selectCounted(question, [member], windows),
+    );
+    return { sql: selectDistinctCount(question, selects, figure), figures: [figure] };
+  }
+
+  function aggregate([first, ...others]: [Reading, ...Reading[]]): Aggregation {
+    const { member, summary, windows } = first;
+    if (summary && countsKeptValues(summary)) {
+      return countDistinct([first], nameOf(metricOf(first)));
+    }
+    const summaries = others.flatMap((other) => other.summary ?? []);
+    const members = others.map((other) => other.member);
+    const sql = summary
+      ? selectSummarisedPart(context, question, [summary, ...summaries], windows, nameOf)
+      : selectPart(context, question, [member, ...members], windows, nameOf);
+    return { sql, figures: [first, ...others].map(metricOf).map(nameOf) };
+  }
+
+  const parts = groupBy(named(single), ({ member, summary }) => [
+    partKey(member, question),
+    summary?.summary.name,
+    summary && countsKeptValues(summary) && member.scope.metric.name,
+  ]);
+  const unions = groupBy(pooled, ({ names }) => names).map(([{ names }]) =>
+    countDistinct(named(names), eitherName(names, side)),
+  );
+  return [...parts.map(aggregate), ...unions];
 }
 
 /** What a metric reads, once formulas are opened. */
@@ -208,8 +247,4 @@ function figureOf(context: Context, question: Question, metric: Metric, side: Si
   }
   const figure = `figures.${figureName(metric, side)}`;
   return whereKnown(startsAtZero(metric) ? `coalesce(${figure}, 0)` : figure, [metric.name]);
-}
-
-function startsAtZero({ aggregate }: BaseMetric): boolean {
-  return aggregate === "sum" || aggregate === "count" || aggregate === "count_distinct";
 }

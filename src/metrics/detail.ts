@@ -1,8 +1,9 @@
 // The rows behind a number, with the file and line that each one's key came from.
 import { hasFate, odsTable, placeInOds, refinedTable } from "../ingest/tables.js";
 import { withUpstream } from "../project/graph.js";
+import { contribution, counts, modelAlias } from "../project/metric-sql.js";
 import type { Project, Source } from "../project/project.js";
-import { allOf, anyOf, selectRows } from "../sql/clauses.js";
+import { allOf, anyOf, nested, select, selectRows } from "../sql/clauses.js";
 import { identifier, identifiers, literal, tableName } from "../sql/quote.js";
 import { namesOf } from "../sql/types.js";
 import { groupBy, known } from "../support/collections.js";
@@ -11,18 +12,9 @@ import { BATCHES } from "../warehouse/batches.js";
 import { readRecords } from "../warehouse/records.js";
 import { membersOf } from "./compile.js";
 import { orderTerms } from "./order.js";
-import {
-  contribution,
-  counts,
-  inRange,
-  isOpenBetween,
-  type Member,
-  nested,
-  select,
-  timesOf,
-} from "./parts.js";
+import { inRange, isOpenBetween, type Member, timesOf } from "./parts.js";
 import type { Question } from "./request.js";
-import { columnsOf, dimensionSql, type Ground, modelAlias } from "./scope.js";
+import { columnsOf, dimensionSql, type Ground } from "./scope.js";
 import { readAt, windowsOfRange } from "./windows.js";
 
 /** With `columns`, only those are given, which are the model's own or dimensions, and no origin. */

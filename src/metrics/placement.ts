@@ -1,19 +1,10 @@
 // Which periods a part's rows count for.
 
-import { allOf, selectRows } from "../sql/clauses.js";
+import type { Timing } from "../project/project.js";
+import { allOf, groupedBy, nested, select, selectRows } from "../sql/clauses.js";
 import { timestampLiteral } from "../sql/quote.js";
 import type { Grain } from "../support/grains.js";
-import {
-  groupedBy,
-  inRange,
-  isOpenBetween,
-  nested,
-  type Part,
-  PERIOD,
-  select,
-  timesOf,
-  truncated,
-} from "./parts.js";
+import { inRange, isOpenBetween, PERIOD, truncated } from "./parts.js";
 import { startOf, type Window } from "./periods.js";
 import type { Question } from "./request.js";
 
@@ -25,6 +16,9 @@ export interface Detail {
   keys: string[];
   /** The columns that are aggregated. */
   values: string[];
+  timing: Timing["kind"];
+  /** Whether the values are only summed, so that rows may be added up early. */
+  isAdditive: boolean;
 }
 
 const IS_OPEN_AT_END = "_time < _end and coalesce(_until, timestamp '9999-12-31 00:00:00') >= _end";
@@ -32,38 +26,27 @@ const IS_OPEN_AT_END = "_time < _end and coalesce(_until, timestamp '9999-12-31 
 /** Selects the period, keys and values of each row, once for every period that it counts for. */
 export function placedInPeriods(
   question: Question,
-  part: Part,
   detail: Detail,
   windows: readonly Window[] | undefined,
 ): string {
-  const { time, until } = timesOf(part[0].scope);
   if (!windows) {
-    return inOwnPeriods(question, detail, time !== undefined);
+    return inOwnPeriods(question, detail);
   }
-  return until
-    ? atWindowEnds(question, part, detail, windows)
+  return detail.timing === "balance"
+    ? atWindowEnds(question, detail, windows)
     : inWindows(question, detail, windows);
 }
 
 /** Each row of the range counts for the period of its own time. */
-function inOwnPeriods(
-  question: Question,
-  { rows, keys, values }: Detail,
-  hasTime: boolean,
-): string {
+function inOwnPeriods(question: Question, { rows, keys, values, timing }: Detail): string {
   const { grain } = question;
   const period = grain ? [`${truncated(grain, "_time")} as ${PERIOD}`] : [];
-  const range = hasTime ? inRange("_time", question) : [];
+  const range = timing === "flow" ? inRange("_time", question) : [];
   return select([...period, ...keys, ...values], rows, `where ${allOf(["_counts", ...range])}`);
 }
 
 /** A row of a balance counts for every window at whose end it is open. */
-function atWindowEnds(
-  { grain }: Question,
-  part: Part,
-  detail: Detail,
-  windows: readonly Window[],
-): string {
+function atWindowEnds({ grain }: Question, detail: Detail, windows: readonly Window[]): string {
   const { rows, keys, values } = detail;
   const [first, last] = extremes(windows.map(({ end }) => end));
   const where = `where _counts and ${first && last ? isOpenBetween(first, last) : "false"}`;
@@ -74,16 +57,9 @@ function atWindowEnds(
   }
   const list = [PERIOD, ...keys, ...values];
   const join = `inner join ${windowTable(windows, grain)} on ${IS_OPEN_AT_END}`;
-  return isAdditive(part)
+  return detail.isAdditive
     ? select(list, compacted(grain, detail, where), join)
     : select(list, rows, join, where);
-}
-
-function isAdditive(part: Part): boolean {
-  return part.every(
-    ({ scope: { metric } }) =>
-      ["sum", "count"].includes(metric.aggregate) && metric.oncePer.length === 0 && !metric.per,
-  );
 }
 
 /** A row of a flow counts for the period whose window it lies in. */

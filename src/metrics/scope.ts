@@ -1,10 +1,10 @@
 // What a metric's SQL can see: its model's row, and the dimension tables joined to it by key.
 import type { Reader } from "../engine/engine.js";
-import type { BaseMetric } from "../project/project.js";
+import { joinedName, modelAlias, namesIn, withJoinedNames } from "../project/metric-sql.js";
+import type { BaseMetric, Summary } from "../project/project.js";
 import { bracketed } from "../sql/clauses.js";
 import { identifier, tableName } from "../sql/quote.js";
 import { renderSql, type TableResolver } from "../sql/render.js";
-import { isName, tokenize } from "../sql/tokens.js";
 import { type Column, namesOf } from "../sql/types.js";
 import { known } from "../support/collections.js";
 import { GRAINS } from "../support/grains.js";
@@ -22,23 +22,30 @@ export interface Ground {
   onWarning?: ((warning: Warning) => void) | undefined;
   /** The columns of the tables that have been looked at. */
   columns: Map<string, Column[]>;
+  /** Those of these that agree with their detail, smallest first. Without it, none is used. */
+  currentSummaries?: ((among: readonly Summary[]) => Promise<Summary[]>) | undefined;
 }
 
 export interface Scope {
   metric: BaseMetric;
   /** Each dimension's name, and its SQL as the metric's file could have written it. */
   dimensions: Map<string, string>;
+  /** Of the model, in lower case. */
+  ownColumns: string[];
+  joins: Join[];
   /** The columns that its `per` groups aggregate, quoted. */
   aggregated: string[];
   /** Engine SQL for an expression of the metric. */
   render(sql: string): string;
-  /** The `from` clause, with the joins that this rendered SQL needs. */
-  from(sql: string): string;
+  /** The `from` clause, with the joins that this rendered SQL needs. `rows` replaces the model. */
+  from(sql: string, rows?: string, joins?: readonly Join[]): string;
 }
 
-interface Join {
+export interface Join {
   alias: string;
   columns: string[];
+  /** Rendered SQL for the key. */
+  on: string;
   clause: string;
 }
 
@@ -59,7 +66,14 @@ export async function columnsOf(ground: Ground, table: string): Promise<Column[]
 export async function scopeOf(ground: Ground, metric: BaseMetric): Promise<Scope> {
   const { context } = ground;
   const joins: Join[] = [];
-  const render = (sql: string) => renderSql(withJoinedNames(sql, joins), context);
+  const render = (sql: string) =>
+    renderSql(
+      withJoinedNames(
+        sql,
+        joins.map(({ alias }) => alias),
+      ),
+      context,
+    );
   const dimensions = new Map(
     Object.entries(metric.dimensions).map(([name, { column }]) => [name, column]),
   );
@@ -76,12 +90,13 @@ export async function scopeOf(ground: Ground, metric: BaseMetric): Promise<Scope
         remedy: "Give it such a key.",
       });
     }
-    // The columns carry their dimension's name, so that a bare name always means the model's.
+    const joined = (name: string) => identifier(joinedName(alias, name));
+    const on = bracketed(render(column));
     const columns = namesOf(await columnsOf(ground, table));
-    const list = columns.map((name) => `${identifier(name)} as ${joinedName(alias, name)}`);
+    const list = columns.map((name) => `${identifier(name)} as ${joined(name)}`);
     const clause = `left join (select ${list.join(", ")} from ${relationOf(ground, table)} as joined) as ${identifier(`_${alias}`)}
-    on ${joinedName(alias, key)} = ${bracketed(render(column))}`;
-    joins.push({ alias, columns, clause });
+    on ${joined(key)} = ${on}`;
+    joins.push({ alias, columns, on, clause });
     for (const own of columns) {
       for (const name of [`${alias}_${own}`, own].filter((one) => !dimensions.has(one))) {
         dimensions.set(name, `${identifier(alias)}.${identifier(own)}`);
@@ -89,15 +104,16 @@ export async function scopeOf(ground: Ground, metric: BaseMetric): Promise<Scope
     }
   }
 
-  function from(sql: string): string {
+  const modelRows = `${relationOf(ground, metric.model)} as ${modelAlias(metric)}`;
+  function from(sql: string, rows = modelRows, offered: readonly Join[] = joins): string {
     let needed = "";
     // A later join may be made on a column of an earlier one.
-    for (const { alias, clause } of joins.toReversed()) {
+    for (const { alias, clause } of offered.toReversed()) {
       if (`${sql}${needed}`.includes(identifier(`${alias.toLowerCase()}.`).slice(0, -1))) {
         needed = `\n  ${clause}${needed}`;
       }
     }
-    return `${relationOf(ground, metric.model)} as ${modelAlias(metric)}${needed}`;
+    return `${rows}${needed}`;
   }
   const unknown = metric.notBy?.find((name) => !dimensions.has(name));
   if (unknown !== undefined) {
@@ -107,42 +123,23 @@ export async function scopeOf(ground: Ground, metric: BaseMetric): Promise<Scope
       remedy: suggest(unknown, [...dimensions.keys()], "Remove it from not_by."),
     });
   }
-  const aggregated = metric.per
-    ? columnsIn(metric.of.map(render), await columnsOf(ground, metric.model), joins)
-    : [];
-  return { metric, dimensions, aggregated, render, from };
-}
-
-/** Those columns of the model and its joins that rendered expressions name. */
-function columnsIn(expressions: string[], own: Column[], joins: readonly Join[]): string[] {
-  const tokens = expressions.flatMap((sql) => tokenize(sql).filter(isName));
-  const named = new Set(tokens.map(({ name }) => identifier(name)));
-  return [
-    ...namesOf(own).map((name) => identifier(name.toLowerCase())),
-    ...joins.flatMap(({ alias, columns }) => columns.map((name) => joinedName(alias, name))),
-  ].filter((column) => named.has(column));
-}
-
-export function modelAlias({ model }: BaseMetric): string {
-  return identifier(model.slice(model.indexOf(".") + 1));
-}
-
-function joinedName(alias: string, column: string): string {
-  return identifier(`${alias}.${column}`.toLowerCase());
-}
-
-/** Turns `site.city` into the name that the join gives it. */
-function withJoinedNames(sql: string, joins: readonly Join[]): string {
-  const tokens = tokenize(sql);
-  const texts = tokens.map((token) => token.text);
-  for (const [at, token] of tokens.entries()) {
-    const column = tokens[at + 2];
-    const isJoined = isName(token) && joins.some(({ alias }) => alias.toLowerCase() === token.name);
-    if (isJoined && tokens[at + 1]?.text === "." && isName(column)) {
-      texts.splice(at, 3, joinedName(token.name, column.name), "", "");
-    }
-  }
-  return texts.join("");
+  const ownColumns = namesOf(await columnsOf(ground, metric.model)).map((name) =>
+    name.toLowerCase(),
+  );
+  const joinedColumns = joins.flatMap(({ alias, columns }) =>
+    columns.map((name) => joinedName(alias, name)),
+  );
+  const named = metric.per ? metric.of.map(render).flatMap(namesIn) : [];
+  const aggregated = [...ownColumns, ...joinedColumns].filter((name) => named.includes(name));
+  return {
+    metric,
+    dimensions,
+    ownColumns,
+    joins,
+    aggregated: aggregated.map(identifier),
+    render,
+    from,
+  };
 }
 
 /** A joined column goes by two names, and `not_by` refuses either. */

@@ -1,22 +1,11 @@
 // The query of one part: its detail rows, placed into periods, then aggregated.
+import { contribution, counts, enclosed } from "../project/metric-sql.js";
 import type { BaseMetric } from "../project/project.js";
-import { allOf, anyOf, unionAll } from "../sql/clauses.js";
+import { allOf, anyOf, groupedBy, nested, select, unionAll } from "../sql/clauses.js";
 import { identifier } from "../sql/quote.js";
 import { unique } from "../support/collections.js";
 import type { Context } from "../warehouse/context.js";
-import {
-  contribution,
-  counts,
-  enclosed,
-  groupedBy,
-  keysOf,
-  type Member,
-  nested,
-  type Part,
-  PERIOD,
-  select,
-  timesOf,
-} from "./parts.js";
+import { keysOf, type Part, PERIOD, timesOf, valueColumn } from "./parts.js";
 import type { Window } from "./periods.js";
 import { type Detail, placedInPeriods } from "./placement.js";
 import type { Question } from "./request.js";
@@ -28,7 +17,6 @@ type Windows = readonly Window[] | undefined;
 /** A column's name, and the SQL that fills it. */
 type Definition = [name: string, sql: string];
 
-const valueColumn = (at: number) => `_value_${at + 1}`;
 const defined = ([name, sql]: Definition) => (name === sql ? name : `${sql} as ${name}`);
 const nameOf = ([name]: Definition) => name;
 
@@ -49,25 +37,21 @@ export function selectPart(
   return select([...keys, ...figures], nested(counted, "counted"), groupedBy(keys));
 }
 
-/** Selects the keys and, as `figure`, how many distinct values the members count between them. */
-export function selectEither(
+/** Selects the keys and, as `figure`, how many distinct values these selects give between them. */
+export function selectDistinctCount(
   question: Question,
-  members: readonly Member[],
-  windowsOf: (member: Member) => Windows,
+  selects: readonly string[],
   figure: string,
 ): string {
   const keys = keysOf(question);
   const value = valueColumn(0);
-  const each = members.map((member) => {
-    const counted = selectCounted(question, [member], windowsOf(member));
-    return select([...keys, value], nested(counted, "counted"));
-  });
+  const each = selects.map((sql) => select([...keys, value], nested(sql, "counted")));
   const list = [...keys, `count(distinct ${value}) as ${figure}`];
   return select(list, nested(unionAll(each), "pooled"), groupedBy(keys));
 }
 
 /** Selects the keys and what each row, or each group of rows, adds to each member. */
-function selectCounted(question: Question, part: Part, windows: Windows): string {
+export function selectCounted(question: Question, part: Part, windows: Windows): string {
   const [{ scope }] = part;
   const { per, oncePer } = scope.metric;
   const dimensions = question.dimensions.map(
@@ -80,7 +64,7 @@ function selectCounted(question: Question, part: Part, windows: Windows): string
     (sql, at): Definition => [`_per_${at + 1}`, enclosed(scope.render(sql))],
   );
   const place = (keys: Definition[], carried: Definition[]) =>
-    placedInPeriods(question, part, detailOf(part, keys, carried), windows);
+    placedInPeriods(question, detailOf(part, keys, carried), windows);
   if (entity.length === 0) {
     return place(dimensions, values);
   }
@@ -114,7 +98,20 @@ function detailOf(part: Part, keys: readonly Definition[], values: readonly Defi
     `${allOf(kept)} as _counts`,
   ];
   const rows = nested(select(list, scope.from(list.join())), "detail");
-  return { rows, keys: keys.map(nameOf), values: values.map(nameOf) };
+  return {
+    rows,
+    keys: keys.map(nameOf),
+    values: values.map(nameOf),
+    timing: scope.metric.timing.kind,
+    isAdditive: isAdditive(part),
+  };
+}
+
+function isAdditive(part: Part): boolean {
+  return part.every(
+    ({ scope: { metric } }) =>
+      ["sum", "count"].includes(metric.aggregate) && metric.oncePer.length === 0 && !metric.per,
+  );
 }
 
 function aggregateOf(context: Context, { aggregate }: BaseMetric, value: string): string {

@@ -1,11 +1,12 @@
 // Which stretches of time a balance is read at, and which ones a comparison looks back to.
 
+import { counts } from "../project/metric-sql.js";
 import type { Timing } from "../project/project.js";
 import { unionAll } from "../sql/clauses.js";
 import { unique } from "../support/collections.js";
 import type { Grain } from "../support/grains.js";
 import { addDays, earliest, secondsBetween } from "../support/time.js";
-import { counts, type Member, timesOf } from "./parts.js";
+import { type Member, timesOf } from "./parts.js";
 import {
   earlierRange,
   earlierWindow,

@@ -67,6 +67,10 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     tableNames: new Set(),
   };
   const calendar = calendarModel(config.holidays, under("holidays.csv"), problems);
+  const { sources, tables } = loadTables(loading, under("sources/"), [
+    calendar,
+    ...under("models/"),
+  ]);
   const project: Project = {
     name: config.name ?? basename(folder),
     folder,
@@ -77,8 +81,8 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     packs: packs.map(({ pack }) => pack),
     settings,
     maps,
-    ...loadTables(loading, under("sources/"), [calendar, ...under("models/")]),
-    metrics: loadMetrics(loading, under("metrics/")),
+    sources,
+    ...loadMetrics(loading, under("metrics/"), tables),
     boards: loadBoards(loading, under("boards/")),
     words: loadWords(under("words.yaml"), problems),
     exports: loadExports(loading, under("exports/")),

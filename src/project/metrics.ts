@@ -1,10 +1,12 @@
 import { isGrain } from "../support/grains.js";
+import type { Place } from "../support/problem.js";
 import { definedTwice, type TextFile } from "./folders.js";
 import { metricsIn, operandsIn, parseFormula } from "./formula.js";
 import { orderByNeeds } from "./graph.js";
 import { expectAmong, expectTable, inspectRowSql, type Loading } from "./loading.js";
-import type { BaseMetric, FormulaMetric, Metric, Timing } from "./project.js";
+import type { BaseMetric, FormulaMetric, Metric, Project, Timing } from "./project.js";
 import { AGGREGATES, type MetricFile, metricsSchema } from "./schemas/metric.js";
+import { loadSummaries, type SummaryDraft } from "./summaries.js";
 import { type Locate, parseYaml, validate } from "./yaml-file.js";
 
 const METRIC_NAME = /^[\p{L}_][\p{L}\d_]*(\.[\p{L}_][\p{L}\d_]*)*$/u;
@@ -21,10 +23,16 @@ const ROW_KEYS = [
   "balance",
 ] as const;
 
-/** A later folder's metric replaces an earlier one's of the same name. */
-export function loadMetrics(loading: Loading, files: readonly TextFile[]): Map<string, Metric> {
+/** A later folder's metric or summary replaces an earlier one's of the same name. */
+export function loadMetrics(
+  loading: Loading,
+  files: readonly TextFile[],
+  tables: Project["tables"],
+): Pick<Project, "metrics" | "summaries" | "tables"> {
+  const drafts = new Map<string, SummaryDraft>();
   const metrics = new Map<string, Metric>();
   const definers = new Map<string, TextFile>();
+  const summaryDefiners = new Map<string, TextFile>();
   let areAllReadable = true;
   for (const file of files) {
     const yaml = parseYaml(file.text, { file: file.label, line: 1 }, loading.problems);
@@ -33,17 +41,18 @@ export function loadMetrics(loading: Loading, files: readonly TextFile[]): Map<s
       areAllReadable = false;
       continue;
     }
-    const { metrics: entries, ...shared } = content;
+    const { metrics: entries, summaries, ...shared } = content;
+    for (const [name, own] of Object.entries(summaries)) {
+      const at: Locate = (...path) => yaml.at("summaries", name, ...path);
+      noteDefiner(loading, summaryDefiners, name, file, at());
+      drafts.set(name, { ...own, name, at, isOfPack: file.pack !== undefined });
+    }
     for (const [name, own] of Object.entries(entries)) {
       const at: Locate = (...path) =>
         yaml.has(["metrics", name, ...path]) || !yaml.has(path)
           ? yaml.at("metrics", name, ...path)
           : yaml.at(...path);
-      const earlier = definers.get(name);
-      if (earlier && earlier.pack === file.pack) {
-        loading.problems.push({ ...definedTwice(`"${name}"`, earlier, file), place: at() });
-      }
-      definers.set(name, file);
+      noteDefiner(loading, definers, name, file, at());
       const dimensions = { ...shared.dimensions, ...own.dimensions };
       const metric = loadMetric(loading, name, { ...shared, ...own, dimensions }, own, at);
       if (metric) {
@@ -51,7 +60,28 @@ export function loadMetrics(loading: Loading, files: readonly TextFile[]): Map<s
       }
     }
   }
-  return withSoundFormulas(loading, metrics, areAllReadable ? [...definers.keys()] : undefined);
+  const sound = withSoundFormulas(
+    loading,
+    metrics,
+    areAllReadable ? [...definers.keys()] : undefined,
+  );
+  // A summary of what has a mistake would only repeat it.
+  const wanted = loading.problems.length === 0 ? [...drafts.values()] : [];
+  return { metrics: sound, ...loadSummaries(loading, { tables, metrics: sound }, wanted) };
+}
+
+function noteDefiner(
+  loading: Loading,
+  definers: Map<string, TextFile>,
+  name: string,
+  file: TextFile,
+  place: Place,
+): void {
+  const earlier = definers.get(name);
+  if (earlier && earlier.pack === file.pack) {
+    loading.problems.push({ ...definedTwice(`"${name}"`, earlier, file), place });
+  }
+  definers.set(name, file);
 }
 
 function loadMetric(

@@ -33,6 +33,7 @@ export interface Project extends Serving {
   /** Every table and view by full name, each after those that it reads. */
   tables: Map<string, Table>;
   metrics: Map<string, Metric>;
+  summaries: Summary[];
   boards: Board[];
   words: Glossary;
   exports: Map<string, Export>;
@@ -157,6 +158,13 @@ export interface Model
   sql: string;
   /** The pack source that it takes the place of, whose columns it must have. */
   standsInFor?: Source;
+  /** Written by Tallyhouse for a summary, and in no file. */
+  isGenerated?: boolean;
+  /**
+   * For some inputs, the query that finds the slices which a change touches, in place of the mapping.
+   * It is given the relation of the changed rows, each with its `_net` gain, and the input's columns.
+   */
+  touches?: Record<string, (changed: string, columns: string[]) => string>;
 }
 
 export type Table = SourceTable | Model;
@@ -228,6 +236,19 @@ export interface FormulaMetric extends MetricBasics {
 }
 
 export type Metric = BaseMetric | FormulaMetric;
+
+export interface Summary {
+  /** Of its table. */
+  name: string;
+  metrics: [BaseMetric, ...BaseMetric[]];
+  /** The columns that it keeps, in lower case: the model's, or joined ones such as `store.region`. */
+  by: string[];
+  /** What its metrics count or merge whole, such as a receipt's number. Mostly there is none. */
+  entity: string[];
+  /** For the tables behind a view, SQL that gives a row's day. */
+  inputs: Record<string, string>;
+  at: Locate;
+}
 
 export interface TableTarget {
   connection: string;

@@ -1,5 +1,6 @@
 // Small pieces of SQL that many statements share.
 import { identifier, type Literal, literal } from "./quote.js";
+import { indented } from "./tokens.js";
 import type { Column } from "./types.js";
 
 /** In brackets, on lines of its own, so that a comment at its end cannot swallow what follows. */
@@ -64,4 +65,20 @@ function hasMark(cell: Literal): boolean {
   return (
     typeof cell === "string" && [ROW_END, CELL_END, NO_VALUE].some((mark) => cell.includes(mark))
   );
+}
+
+export function select(list: readonly string[], from: string, ...clauses: string[]): string {
+  return [
+    `select\n${list.map(indented).join(",\n")}`,
+    `from ${from}`,
+    ...clauses.filter((clause) => clause !== ""),
+  ].join("\n");
+}
+
+export function nested(sql: string, alias: string): string {
+  return `(\n${indented(sql)}\n) as ${alias}`;
+}
+
+export function groupedBy(keys: readonly string[]): string {
+  return keys.length === 0 ? "" : `group by ${keys.join(", ")}`;
 }

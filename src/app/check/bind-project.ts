@@ -74,7 +74,7 @@ async function bindOneModel(binding: Binding, model: Model): Promise<void> {
   const { file } = model.at();
   await attempt(
     binding,
-    ({ line }) => (line === undefined ? { file } : { file, line }),
+    model.isGenerated ? model.at() : ({ line }) => (line === undefined ? { file } : { file, line }),
     async () => {
       const { columns } = await bindModel(reader, context, model, (name) => standIn(binding, name));
       const mistakes = mistakesInColumns(model, columns);

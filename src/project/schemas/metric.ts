@@ -59,7 +59,22 @@ const metric = fields({
   now: z.boolean().default(false).describe("Describes the clock's moment, with no time grain."),
 });
 
-export const metricsSchema = fields({ ...shared, metrics: z.record(z.string(), metric) });
+const summary = fields({
+  metrics: names.describe("Of one model. A formula is answered from those that it is made of."),
+  by: oneOrMore(z.string().regex(/^[^.]+(\.[^.]+)?$/, "Write a column, such as store.region."))
+    .default([])
+    .describe("The columns to keep besides the day: the model's, or joined ones."),
+  inputs: z
+    .record(z.string(), sql)
+    .default({})
+    .describe("Where the model is a view: per large table behind it, SQL for the day of a row."),
+});
+
+export const metricsSchema = fields({
+  ...shared,
+  metrics: z.record(z.string(), metric).default({}),
+  summaries: z.record(z.string(), summary).default({}),
+});
 
 export const AGGREGATES = [
   "sum",
@@ -73,3 +88,4 @@ export const AGGREGATES = [
 
 export type MetricsFile = z.output<typeof metricsSchema>;
 export type MetricFile = z.output<typeof metric>;
+export type SummaryFile = z.output<typeof summary>;
