@@ -199,3 +199,20 @@ test("the top rows of a table are right after some were replaced", async () => {
   await engine.close();
   expect(top).toEqual([{ n: 8 }]);
 });
+
+test.each([
+  "left join (select * from dws.amounts where n = 9) as other on other.n = amounts.n",
+  "left join dws.amounts as other on other.n = amounts.n and other.n = 9",
+])("a sum is right over a join that finds nothing: %s", async (join) => {
+  const config = engineSchema.parse(newEngineBlock() ?? {});
+  const options = { config, timezone: "UTC", directory: scratchFolder(), access: "write" };
+  const engine = await openEngine(options);
+  await engine.write((writer) =>
+    writer.create("dws.amounts", "select * from (values (5), (-2), (4)) as given (n)"),
+  );
+  const answer = await engine.read((reader) =>
+    reader.query(`select sum(amounts.n) > 0 as is_gain from dws.amounts as amounts ${join}`),
+  );
+  await engine.close();
+  expect(answer).toEqual([{ is_gain: true }]);
+});

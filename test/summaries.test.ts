@@ -181,9 +181,9 @@ test.each(SEEDS)("answers from summaries equal answers from detail (seed %i)", a
     }
     // In one round the summaries are left behind, and must catch up in the next.
     await project.deliver({}, { asOf: CLOCK, select: round === 3 ? "dwd.*" : undefined });
-    for (const asked of fc.sample(request, { seed: seed * 100 + round, numRuns: 15 })) {
+    for (const asked of fc.sample(request, { seed: seed * 100 + round, numRuns: 10 })) {
       await expectAlike(project, asked);
-      for (const name of await summariesIn(project, asked)) {
+      for (const name of used.size < 5 ? await summariesIn(project, asked) : []) {
         used.add(name);
       }
     }

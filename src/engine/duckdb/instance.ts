@@ -87,13 +87,20 @@ async function share(path: string, options: OpenOptions): Promise<SharedInstance
   return { instance, writers: Promise.resolve(), revision: nextRevision(), release };
 }
 
+/** Each gives wrong answers in DuckDB 2.0.0, which a test of the engine would show. */
+const UNSOUND_OPTIMIZERS = [
+  // It trusts the statistics of deleted rows, so "order by … limit" picks wrong ones.
+  "row_group_pruner",
+  // It holds that an outer join to no rows gives none, and so that a sum over the join is 0.
+  "statistics_propagation",
+];
+
 export function commonSettings({ config }: OpenOptions): Record<string, string> {
   return {
     // Closed networks cannot download extensions, so only the built-in ones are used.
     autoinstall_known_extensions: "false",
     autoload_known_extensions: "false",
-    // In DuckDB 2.0.0 it trusts the statistics of deleted rows, and "order by … limit" gives wrong ones.
-    disabled_optimizers: "row_group_pruner",
+    disabled_optimizers: UNSOUND_OPTIMIZERS.join(),
     ...(config.memory ? { memory_limit: config.memory } : {}),
     ...(config.threads ? { threads: String(config.threads) } : {}),
   };
