@@ -1,0 +1,159 @@
+// The columns that an expression uses. Every name in it counts, unless its place shows it to be
+// something else, so an unknown function or operator can add an input but not hide one.
+import { addInput, addInputs, type Inputs, UNNAMED } from "../assets.js";
+import { chained, USE } from "../uses.js";
+import {
+  followsValue,
+  isName,
+  isQuery,
+  listIn,
+  type Piece,
+  type Pieces,
+  pathAt,
+  Untraceable,
+  wordSet,
+} from "./pieces.js";
+import { traceQuery } from "./query.js";
+import { inputsOf, lookUp, type Scope } from "./scope.js";
+
+/** These can stand where a value could. A column of such a name is still found. */
+const KEYWORDS = wordSet(`
+  case when not null true false unknown interval distinct all any some from in like ilike between
+  symmetric array partition order by where rows range groups unbounded current both leading
+  trailing grouping`);
+
+export const TIME_UNITS = wordSet(`
+  year years quarter quarters month months week weeks day days hour hours minute minutes second
+  seconds millisecond milliseconds microsecond microseconds`);
+
+const PICKING = wordSet("max_by min_by arg_max arg_min argmax argmin");
+const CASTS = wordSet("cast try_cast");
+/** They bring in names of their own. */
+const BINDERS = wordSet("lambda for");
+
+/** The words that change how the rest of a bracket is used. */
+const TURNS: ReadonlyMap<string, number> = new Map([
+  ["partition by", USE.group],
+  ["order by", USE.order],
+]);
+
+interface Reading {
+  scope: Scope;
+  inputs: Inputs;
+  use: number;
+  /** A name that is no column need not be a mistake. */
+  hasOwnNames: boolean;
+}
+
+export function traceExpression(pieces: Pieces, scope: Scope, use: number = USE.value): Inputs {
+  const inputs: Inputs = new Map();
+  read(pieces, { scope, inputs, use, hasOwnNames: false });
+  return inputs;
+}
+
+function read(pieces: Pieces, outer: Reading): void {
+  let reading = bindsNames(pieces) ? { ...outer, hasOwnNames: true } : outer;
+  for (const [at, piece] of pieces.entries()) {
+    const next = pieces[at + 1];
+    const turn = next?.syntax === "by" ? TURNS.get(`${piece.syntax} by`) : undefined;
+    if (turn !== undefined) {
+      reading = { ...reading, use: chained(turn, outer.use) };
+    } else if (piece.kind === "group") {
+      readGroup(pieces, at, reading);
+    } else if (isName(piece) && mayBeColumn(pieces, at)) {
+      readName(pieces, at, reading);
+    } else if (piece.syntax === "#") {
+      throw new Untraceable("a column is named by its position", piece);
+    }
+  }
+}
+
+function bindsNames(pieces: Pieces): boolean {
+  return pieces.some(
+    ({ syntax }, at) => BINDERS.has(syntax) || (syntax === "-" && pieces[at + 1]?.syntax === ">"),
+  );
+}
+
+function mayBeColumn(pieces: Pieces, at: number): boolean {
+  const [before, next] = [pieces[at - 1]?.syntax, pieces[at + 1]];
+  const isType = (before === ":" && pieces[at - 2]?.syntax === ":") || next?.kind === "string";
+  const isUnit = TIME_UNITS.has(pieces[at]?.syntax ?? "") && followsValue(pieces, at);
+  const operator = `${next?.syntax}${pieces[at + 2]?.syntax}`;
+  const isParameter = operator === ":=" || operator === "=>";
+  const isFunction = next?.syntax === "(";
+  return !(before === "." || before === "collate" || isType || isUnit || isParameter || isFunction);
+}
+
+function readName(pieces: Pieces, at: number, reading: Reading): void {
+  const { scope, inputs, use, hasOwnNames } = reading;
+  const piece = pieces[at];
+  const path = pathAt(pieces, at);
+  // As in `name.lower()`, or a function in a schema.
+  const isCalled = pieces[at + 2 * path.length - 1]?.syntax === "(";
+  const isOperand = !KEYWORDS.has(piece?.syntax ?? "") && !followsValue(pieces, at);
+  const isWindow = pieces[at - 1]?.syntax === "over";
+  const found = lookUp(
+    isWindow ? { ...scope, fields: [] } : scope,
+    isCalled ? path.slice(0, -1) : path,
+  );
+  const fields = isOperand ? found : found.filter(({ name }) => name !== UNNAMED);
+  for (const field of fields) {
+    addInputs(inputs, field.inputs, use);
+  }
+  if (fields.length > 0 || !isOperand) {
+    return;
+  }
+  if (scope.invent) {
+    addInputs(inputs, scope.invent(path[0] ?? ""), use);
+  } else if (!hasOwnNames && !isCalled) {
+    throw new Untraceable(`"${path.join(".")}" is not among the columns that are known`, piece);
+  }
+}
+
+function readGroup(pieces: Pieces, at: number, reading: Reading): void {
+  const { scope, inputs, use } = reading;
+  const { inside, syntax } = pieces[at] as Piece;
+  const callee = syntax === "(" ? (pieces[at - 1]?.syntax ?? "") : "";
+  if (isQuery(inside) && callee !== "trim") {
+    const { fields, rows } = traceQuery(inside, scope.relationOf, scope);
+    addInputs(inputs, rows, use);
+    addInputs(inputs, inputsOf(callee === "exists" ? [] : fields), use);
+  } else if (callee === "columns") {
+    throw new Untraceable("columns() chooses its columns only when it runs", pieces[at]);
+  } else if (callee === "count" && (inside.at(-1)?.syntax ?? "*") === "*" && inside.length <= 1) {
+    countRows(reading);
+  } else if (CASTS.has(callee)) {
+    const type = inside.findIndex((piece) => piece.syntax === "as");
+    read(inside.slice(0, type), reading);
+  } else if (callee === "extract") {
+    read(inside.slice(1), reading);
+  } else if (inside[0]?.syntax === "where") {
+    read(inside, { ...reading, use: chained(USE.filter, use) });
+  } else if (callee === "group") {
+    // `within group (order by x)` gives a percentile its value.
+    read(inside.slice(2), { ...reading, use: chained(USE.value | USE.order, use) });
+  } else if (PICKING.has(callee)) {
+    const [value = [], ...order] = listIn(inside);
+    read(value, reading);
+    for (const item of order) {
+      read(item, { ...reading, use: chained(USE.order, use) });
+    }
+  } else if (syntax === "{") {
+    // The key of a struct is no column, but that of a map may be.
+    const isMap = pieces[at - 1]?.syntax === "map";
+    for (const item of listIn(inside)) {
+      read(isMap ? item : item.slice(2), reading);
+    }
+  } else {
+    const isLoose = pieces[at - 3]?.syntax === ":" || callee.startsWith("json_");
+    read(inside, isLoose ? { ...reading, hasOwnNames: true } : reading);
+  }
+}
+
+function countRows({ scope, inputs, use }: Reading): void {
+  for (const [asset, uses] of scope.rows) {
+    if (uses & USE.rows) {
+      addInput(inputs, asset, use);
+    }
+  }
+}
