@@ -127,7 +127,12 @@ describe("a dry run", () => {
 
 test("diff shows the rows and metrics that edits would change, and publishes nothing", async () => {
   const project = await runningShop();
-  expect(await project.diff()).toEqual({ rebuilt: 0, tables: [], metrics: [] });
+  expect(await project.diff()).toEqual({
+    rebuilt: 0,
+    tables: [],
+    metrics: [],
+    affected: { assets: [], owners: [], doubts: [] },
+  });
 
   project.write({ "models/dws/sales.sql": sales("day + 1") });
   expect(await project.diff()).toMatchObject({

@@ -1,25 +1,33 @@
 // How the outcome of `diff` is told.
+import type { Affected } from "../app/diff/affected.js";
 import type { Diff } from "../app/diff/diff.js";
 import type { MetricDiff } from "../app/diff/metrics.js";
 import type { TableDiff } from "../app/diff/tables.js";
 import type { Value } from "../engine/engine.js";
 import { columnOf } from "../sql/types.js";
+import { groupBy } from "../support/collections.js";
 import { printable } from "../support/printable.js";
 import { counted } from "../support/words.js";
-import { indent, paint, print, tabulate } from "./terminal.js";
+import { indent, paint, print, tabulate, tellFindings } from "./terminal.js";
 
 const DIGITS_OF_A_RATE = 7;
 
-export async function printDiff({ rebuilt, tables, metrics }: Diff): Promise<void> {
+export async function printDiff({ rebuilt, tables, metrics, affected }: Diff): Promise<void> {
   for (const table of tables) {
     print(`${await describeTable(table)}\n`);
   }
   if (metrics.length > 0) {
     print(`${await describeMetrics(metrics)}\n`);
   }
+  if (affected.assets.length > 0) {
+    print(`${describeAffected(affected)}\n`);
+  }
+  await tellFindings("warning", affected.doubts);
   if (tables.length + metrics.length > 0) {
     const extent = `${counted(tables.length, "table")} and ${counted(metrics.length, "metric")}`;
     print(`${extent} would change. Nothing was published.`);
+  } else if (affected.assets.length > 0) {
+    print("No row or total would change. Nothing was published.");
   } else if (rebuilt > 0) {
     print(`The edits reach ${counted(rebuilt, "table")}, and change no row or metric.`);
   } else {
@@ -66,6 +74,17 @@ function describeMetrics(metrics: readonly MetricDiff[]): Promise<string> {
     "days changed": days,
   }));
   return tabulate({ columns, rows });
+}
+
+function describeAffected({ assets, owners }: Affected): string {
+  const lists = groupBy(assets, ({ kind }) => kind).map((alike) => {
+    const kinds = `${alike[0].kind}s`;
+    return { kinds, names: alike.map(({ name }) => name.replace(new RegExp(`^${kinds}\\.`), "")) };
+  });
+  const lines = [...lists, { kinds: "owners", names: owners }]
+    .filter(({ names }) => names.length > 0)
+    .map(({ kinds, names }) => indent(`${kinds.padEnd(9)}${printable(names.join(", "))}`));
+  return [paint("bold", "This affects", process.stdout), ...lines].join("\n");
 }
 
 function shown(value: Value): string | null {

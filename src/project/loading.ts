@@ -6,7 +6,7 @@ import {
 } from "../sql/functions.js";
 import { type Call, type Outline, outline, stringArgument } from "../sql/outline.js";
 import type { Literal } from "../sql/quote.js";
-import { significantTokens, syntaxOf } from "../sql/tokens.js";
+import { syntaxOf } from "../sql/tokens.js";
 import { unique } from "../support/collections.js";
 import type { Place, Problem } from "../support/problem.js";
 import { suggest } from "../support/words.js";
@@ -65,7 +65,7 @@ export function inspectSql(loading: Loading, sql: string, start: Place): string[
       loading.problems.push({ place: placeOf(call.line), ...mistake });
     }
   }
-  const tokens = significantTokens(sql);
+  const tokens = parts.tokens.filter(({ kind }) => kind !== "blank");
   for (const [at, token] of tokens.entries()) {
     const { line } = token;
     const word = syntaxOf(token);

@@ -3,6 +3,7 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { validate } from "../app/check/check.js";
+import { entriesOf } from "../catalog/search/entries.js";
 import { definitionsIn, PROJECT_FILE } from "../project/folders.js";
 import { loadProject } from "../project/load.js";
 import { PACK_FILE } from "../project/packs.js";
@@ -28,6 +29,8 @@ export async function watchProject(folder: string, log: Service["log"]): Promise
     const packs = loaded.project.packs.filter(({ isBuiltIn }) => !isBuiltIn);
     folders = [folder, ...packs.map((pack) => pack.folder)];
     await validate({ folder }, loaded);
+    // So that the first reader of the lineage or the search does not wait for them.
+    entriesOf(loaded.project);
     return (await stampOf(folders)) === seen ? loaded.project : undefined;
   }
 

@@ -7,21 +7,16 @@ export interface Token {
   line: number;
 }
 
-const TOKEN = new RegExp(
-  [
-    String.raw`(?<blank>\s+|--[^\n]*|/\*[\s\S]*?\*/)`,
-    String.raw`(?<string>[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|\$(?<tag>\w*)\$[\s\S]*?\$\k<tag>\$)`,
-    '(?<quoted>"(?:[^"]|"")*")',
-    String.raw`(?<number>\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)`,
-    String.raw`(?<word>(?:[A-Za-z_]|[^\0-\x7f\s])(?:[\w$]|[^\0-\x7f\s])*)`,
-    String.raw`(?<symbol>[\s\S])`,
-  ].join("|"),
-  "gu",
-);
+/** In the order in which they are tried. What none of them matches is a symbol. */
+const PATTERNS: readonly { kind: Token["kind"]; pattern: RegExp }[] = [
+  { kind: "blank", pattern: /\s+|--[^\n]*|\/\*[\s\S]*?\*\//y },
+  { kind: "string", pattern: /[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|\$(\w*)\$[\s\S]*?\$\1\$/y },
+  { kind: "word", pattern: /(?:[A-Za-z_]|[^\s\p{ASCII}])(?:[\w$]|[^\s\p{ASCII}])*/uy },
+  { kind: "quoted", pattern: /"(?:[^"]|"")*"/y },
+  { kind: "number", pattern: /\d+(?:\.\d*)?(?:[eE][-+]?\d+)?/y },
+];
 
 export const QUERY_STARTS = ["select", "with", "from", "values", "(", "pivot", "unpivot"];
-
-const KINDS = ["blank", "string", "quoted", "number", "word"] as const;
 
 /**
  * Cuts SQL into tokens whose texts join back into the same SQL. That is all the structure needed
@@ -30,15 +25,27 @@ const KINDS = ["blank", "string", "quoted", "number", "word"] as const;
 export function tokenize(sql: string): Token[] {
   const tokens: Token[] = [];
   let line = 1;
-  for (const match of sql.matchAll(TOKEN)) {
-    const text = match[0];
-    const kind = KINDS.find((candidate) => match.groups?.[candidate] !== undefined) ?? "symbol";
-    tokens.push({ kind, text, name: nameOf(kind, text), line });
-    if (text.includes("\n")) {
-      line += text.split("\n").length - 1;
+  for (let at = 0; at < sql.length; ) {
+    const token = tokenAt(sql, at, line);
+    tokens.push(token);
+    at += token.text.length;
+    if (token.text.includes("\n")) {
+      line += token.text.split("\n").length - 1;
     }
   }
   return tokens;
+}
+
+function tokenAt(sql: string, at: number, line: number): Token {
+  for (const { kind, pattern } of PATTERNS) {
+    pattern.lastIndex = at;
+    if (pattern.test(sql)) {
+      const text = sql.slice(at, pattern.lastIndex);
+      return { kind, text, name: nameOf(kind, text), line };
+    }
+  }
+  const text = sql.charAt(at);
+  return { kind: "symbol", text, name: text, line };
 }
 
 function nameOf(kind: Token["kind"], text: string): string {
@@ -70,6 +77,9 @@ export function essenceOf(sql: string): string {
 
 /** The SQL without its closing semicolon, fit to stand in brackets. */
 export function withoutSemicolon(sql: string): string {
+  if (!sql.includes(";")) {
+    return sql;
+  }
   const tokens = tokenize(sql);
   const last = tokens.findLast((token) => token.kind !== "blank");
   const kept = last?.text === ";" ? tokens.filter((token) => token !== last) : tokens;

@@ -1,7 +1,6 @@
 // Has the engine bind all of a project's SQL against empty stand-ins, to find mistakes without data.
-import { checkSql, checksOf } from "../../build/check-sql.js";
+import { checkSql } from "../../build/check-sql.js";
 import { bindModel, selectSlicesOf, sliceColumns } from "../../build/model-sql.js";
-import type { Reader } from "../../engine/engine.js";
 import { contentOf, tablesOfExport } from "../../export/content.js";
 import { columnsOfTable } from "../../ingest/tables.js";
 import { compileMetrics } from "../../metrics/compile.js";
@@ -22,33 +21,35 @@ import type { Context } from "../../warehouse/context.js";
 import { mistakesInJoins } from "./bind-joins.js";
 import { bindSource } from "./bind-source.js";
 import { attempt, type Binding, standIn } from "./binding.js";
+import { bindEach, type Readers } from "./side-by-side.js";
 
 /** What reads a table with a mistake is passed over, so that each mistake is reported once. */
-export async function bindProject(reader: Reader, context: Context): Promise<Binding> {
+export async function bindProject(readers: Readers, context: Context): Promise<Binding> {
   const { project } = context;
-  const binding: Binding = { reader, context, problems: [], columns: new Map() };
+  const binding: Binding = { reader: readers[0], context, problems: [], columns: new Map() };
   const areBound = (names: readonly string[]) => names.every((name) => binding.columns.has(name));
-  for (const table of project.tables.values()) {
+  async function bindTable(own: Binding, table: Table): Promise<void> {
     if (!isModel(table)) {
-      binding.columns.set(table.name, columnsOfTable(table));
+      own.columns.set(table.name, columnsOfTable(table));
     } else if (areBound(table.reads)) {
-      await bindOneModel(binding, table);
+      await bindOneModel(own, table);
     }
   }
-  for (const source of project.sources.values()) {
-    await bindSource(binding, source);
-  }
-  for (const table of project.tables.values()) {
-    await bindChecks(binding, table);
-  }
   const broken = new Set<Metric>();
-  for (const metric of project.metrics.values()) {
+  async function bindIfSound(own: Binding, metric: Metric): Promise<void> {
     const bases = basesOf(project, metric);
     const canBind = areBound(bases.flatMap(tablesOf)) && !bases.some((base) => broken.has(base));
-    if (canBind && !(await bindMetric(binding, metric))) {
+    if (canBind && !(await bindMetric(own, metric))) {
       broken.add(metric);
     }
   }
+  const inputsOf = ({ reads }: Table) => reads.map((name) => project.tables.get(name));
+  await bindEach(binding, readers, project.tables.values(), bindTable, inputsOf);
+  await bindEach(binding, readers, project.sources.values(), bindSource);
+  await bindEach(binding, readers, project.tables.values(), bindChecks);
+  await bindEach(binding, readers, project.metrics.values(), bindIfSound, (metric) =>
+    basesOf(project, metric),
+  );
   for (const own of binding.problems.length === 0 ? project.exports.values() : []) {
     await bindExport(binding, own);
   }
@@ -126,7 +127,8 @@ function mistakesInColumns(model: Model, columns: readonly Column[]): Problem[] 
 
 async function bindChecks(binding: Binding, table: Table): Promise<void> {
   const { reader, context, columns, problems } = binding;
-  for (const check of checksOf(table)) {
+  // The check of a key needs only its columns, which have been looked for.
+  for (const check of table.checks) {
     const { references } = check;
     const key = references && (references.key ?? context.project.tables.get(references.table)?.key);
     if (references && key && key.length !== references.columns.length) {

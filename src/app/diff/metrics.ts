@@ -6,6 +6,7 @@ import { basesOf, toQuestion } from "../../metrics/request.js";
 import type { Ground } from "../../metrics/scope.js";
 import type { Metric } from "../../project/project.js";
 import type { Literal } from "../../sql/quote.js";
+import { namesOf } from "../../sql/types.js";
 import { unique } from "../../support/collections.js";
 import { TallyhouseError } from "../../support/problem.js";
 import type { Context } from "../../warehouse/context.js";
@@ -64,6 +65,22 @@ export async function diffMetrics(
     }
   }
   return diffs.filter((one) => one.days > 0 || !areAlike(one.before, one.after));
+}
+
+/** Those with a dimension that has been edited or removed, which no total shows. */
+export async function regroupedMetrics(reader: Reader, context: Context): Promise<string[]> {
+  const { project } = await contextOfLastRun(reader, context);
+  const regrouped = [...project.metrics.values()].filter((before) => {
+    const after = context.project.metrics.get(before.name);
+    if (before.kind !== "base" || after?.kind !== "base") {
+      return false;
+    }
+    return Object.entries(before.dimensions).some(([name, { column, table }]) => {
+      const edited = after.dimensions[name];
+      return edited?.column !== column || edited.table !== table;
+    });
+  });
+  return namesOf(regrouped);
 }
 
 async function diffMetric(name: string, before: Ground, after: Ground): Promise<MetricDiff> {

@@ -9,10 +9,13 @@ import { tableName } from "../../sql/quote.js";
 import { known } from "../../support/collections.js";
 import type { Context } from "../../warehouse/context.js";
 import type { TableState } from "../../warehouse/state.js";
+import { changedColumns } from "./columns.js";
 
 export interface TableDiff extends Comparison {
   table: string;
   kind: "new" | "changed" | "removed";
+  /** Those whose values would change, if the table keeps its keys. NULL: it would have other rows. */
+  columnsChanged: string[] | null;
 }
 
 const LABELS = ["before", "after"] as const;
@@ -29,12 +32,16 @@ export async function diffTable(
   const before = state ? asPublished(state) : NO_TABLE;
   const after = await asEdited(writer, context, table, aside);
   const comparison = await compareTables(writer, before, after, LABELS, table.key);
-  return { ...comparison, table: table.name, kind: state ? "changed" : "new" };
+  const mayKeepKeys = state && comparison.left === comparison.came;
+  const columnsChanged = mayKeepKeys
+    ? await changedColumns(writer, before, after, table.key, comparison)
+    : null;
+  return { ...comparison, table: table.name, kind: state ? "changed" : "new", columnsChanged };
 }
 
 export async function diffRemoved(writer: Writer, state: TableState): Promise<TableDiff> {
   const comparison = await compareTables(writer, asPublished(state), NO_TABLE, LABELS);
-  return { ...comparison, table: state.name, kind: "removed" };
+  return { ...comparison, table: state.name, kind: "removed", columnsChanged: null };
 }
 
 function asPublished({ name, columns }: TableState): AsideTable {

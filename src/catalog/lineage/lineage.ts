@@ -88,9 +88,10 @@ function sideOf(subject: Asset, direction: Direction, { values, steps }: Lineage
     if (starts.includes(asset) && !isWhole) {
       return subject;
     }
-    const isWithTable = direction === "downstream" && parent && all.has(parent);
-    const hasOwnValue = (all.get(asset)?.uses ?? 0) & USE.value;
-    return isWithTable && !hasOwnValue ? parent : whole(asset);
+    // A column is listed beside its table only if there is more to say of it.
+    const ofTable = direction === "downstream" && parent ? all.get(parent) : undefined;
+    const addsNothing = ofTable && ((all.get(asset)?.uses ?? 0) & ~ofTable.uses) === 0;
+    return parent && addsNothing ? parent : whole(asset);
   }
   const reached = new Map<Asset, Reach>();
   for (const [asset, reach] of all) {

@@ -41,6 +41,11 @@ export function addMetrics(assets: Assets, project: Project): Map<string, Traced
     }
     traced.set(name, own);
   }
+  for (const summary of project.summaries) {
+    for (const { name } of summary.metrics) {
+      addInput(known(traced, name).asset.inputs, known(assets, summary.name), USE.summary);
+    }
+  }
   return traced;
 }
 

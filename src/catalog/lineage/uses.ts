@@ -15,8 +15,10 @@ export const USE = {
   rows: 64,
   /** A metric can be asked by it. That leaves the metric's total, and so its readers, alone. */
   dimension: 128,
+  /** A generated table that answers for a metric, with the same figures. It is followed no further. */
+  summary: 256,
   /** The SQL could not be traced. */
-  unknown: 256,
+  unknown: 512,
 } as const;
 
 export type UseName = keyof typeof USE;

@@ -33,17 +33,24 @@ export function walk(
 ): Map<Asset, Reach> {
   const reached = new Map(starts.map((start) => [start, { uses: USE.value as number, steps: 0 }]));
   const isUp = direction === "upstream";
+  // A metric's dimensions and summaries do not concern what is made from it.
+  const aside = isUp ? USE.summary | USE.dimension : USE.summary;
+  const ends = isUp ? USE.summary : USE.summary | USE.dimension;
+  const followed = values ? USE.value | USE.unknown : ~0;
+  const allowedAt = (steps: number) => (steps === 1 ? followed : followed & ~aside);
   let edge = new Set(starts);
   for (let steps = 1; edge.size > 0 && steps <= most; steps += 1) {
     // Copied, so that what this step adds goes on only in the next.
-    const leaving = [...edge].map((asset) => ({ asset, soFar: reached.get(asset)?.uses ?? 0 }));
+    const leaving = [...edge]
+      .map((asset) => ({ asset, soFar: reached.get(asset)?.uses ?? 0 }))
+      .filter(({ soFar }) => soFar & ~ends);
     edge = new Set();
     for (const { asset, soFar } of leaving) {
       for (const next of isUp ? asset.inputs.keys() : asset.outputs) {
         const [from, to] = isUp ? [next, asset] : [asset, next];
-        const link = allowedOf(to.inputs.get(from) ?? 0, values, isUp && steps > 1);
+        const link = allowedAt(steps) & (to.inputs.get(from) ?? 0);
         const uses = isUp ? chained(link, soFar) : chained(soFar & ~USE.dimension, link);
-        if (link === 0 || (!isUp && soFar === USE.dimension) || avoids?.(next)) {
+        if (link === 0 || avoids?.(next)) {
           continue;
         }
         onLink?.(from, to, link);
@@ -57,12 +64,4 @@ export function walk(
     }
   }
   return reached;
-}
-
-/** The dimensions of a metric do not concern what is made from it. */
-function allowedOf(link: number, onlyValues: boolean, isOnTheWay: boolean): number {
-  if (onlyValues) {
-    return link & (USE.value | USE.unknown);
-  }
-  return isOnTheWay ? link & ~USE.dimension : link;
 }

@@ -1,7 +1,7 @@
 // The texts by which each thing can be found.
 import { isModel, type Project } from "../../project/project.js";
 import type { Asset, Words } from "../lineage/assets.js";
-import { graphOf } from "../lineage/graph.js";
+import { graphOf, isGenerated } from "../lineage/graph.js";
 
 /** How much a match in each counts. `context` only narrows what other texts have found. */
 export const WEIGHTS = {
@@ -67,7 +67,11 @@ function buildEntries(project: Project): Entry[] {
     texts.set(key, text);
     return text;
   }
-  return [...assets.values()].map((asset) => {
+  // Nobody has written a summary's columns or its SQL, so nobody looks for them.
+  const sought = [...assets.values()].filter(
+    ({ parent }) => !parent || !isGenerated(project, parent.name),
+  );
+  return sought.map((asset) => {
     const { name, parent } = asset;
     const own = name.slice(parent ? parent.name.length + 1 : name.indexOf(".") + 1);
     const label = parent ? terms.get(own) : asset.label;
@@ -96,10 +100,8 @@ function spellingsOf(wording: Wording): string[] {
 function* tableWordings({ tables }: Project): Iterable<[string, Wordings]> {
   for (const table of tables.values()) {
     const rules = table.kind === "source" ? Object.values(table.source.rules) : [];
-    yield [
-      table.name,
-      { description: [table.description], sql: isModel(table) ? [table.sql] : rules },
-    ];
+    const sql = isModel(table) && !table.isGenerated ? [table.sql] : rules;
+    yield [table.name, { description: [table.description], sql }];
     const source = isModel(table) ? table.standsInFor : table.source;
     for (const { name, description, aliases = [] } of source?.columns ?? []) {
       yield [`${table.name}.${name.toLowerCase()}`, { description: [description], alias: aliases }];

@@ -120,8 +120,8 @@ function readGroup(pieces: Pieces, at: number, reading: Reading): void {
     addInputs(inputs, inputsOf(callee === "exists" ? [] : fields), use);
   } else if (callee === "columns") {
     throw new Untraceable("columns() chooses its columns only when it runs", pieces[at]);
-  } else if (callee === "count" && (inside.at(-1)?.syntax ?? "*") === "*" && inside.length <= 1) {
-    countRows(reading);
+  } else if (callee === "count" || callee === "sum") {
+    readTotal(inside, reading);
   } else if (CASTS.has(callee)) {
     const type = inside.findIndex((piece) => piece.syntax === "as");
     read(inside.slice(0, type), reading);
@@ -150,10 +150,14 @@ function readGroup(pieces: Pieces, at: number, reading: Reading): void {
   }
 }
 
-function countRows({ scope, inputs, use }: Reading): void {
-  for (const [asset, uses] of scope.rows) {
-    if (uses & USE.rows) {
-      addInput(inputs, asset, use);
-    }
+/** One of no column, as in `count(*)` or `sum(1)`, has its value from the tables' rows. */
+function readTotal(argument: Pieces, reading: Reading): void {
+  const { scope, inputs, use } = reading;
+  const own: Inputs = new Map();
+  read(argument, { ...reading, inputs: own, use: USE.value });
+  const counted = own.size === 0 ? [...scope.rows].filter(([, uses]) => uses & USE.rows) : [];
+  for (const [table] of counted) {
+    addInput(own, table, USE.value);
   }
+  addInputs(inputs, own, use);
 }
