@@ -1,27 +1,40 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Link } from "wouter";
-import type { Parameters } from "../../api/client.js";
+import { known } from "../../../src/support/collections.js";
 import { t } from "../../language/language.js";
-import { tableAddress } from "../addresses.js";
 import { lookOf } from "../State.js";
-import { BOX_HEIGHT, edgeBetween, layOut, lineageOf, type Vertex } from "./layout.js";
+import { edgeBetween, LAYER, layOut, lineageOf, type Vertex } from "./layout.js";
 import "./graph.css";
 
-const LAYERS = [
-  t("Sources · ods → dwd", "数据源 · ods → dwd"),
-  t("Detail · dwd, dim", "明细层 · dwd、dim"),
-  t("Summaries · dws", "汇总层 · dws"),
-  t("Reports · ads", "应用层 · ads"),
-];
+const LAYERS = {
+  [LAYER.feed]: t("Feeds and code maps", "接入与码表"),
+  [LAYER.source]: t("Sources · ods → dwd", "数据源 · ods → dwd"),
+  [LAYER.detail]: t("Detail · dwd, dim", "明细层 · dwd、dim"),
+  [LAYER.dws]: t("Summaries · dws", "汇总层 · dws"),
+  [LAYER.ads]: t("Reports · ads", "应用层 · ads"),
+  [LAYER.metric]: t("Metrics", "指标"),
+  [LAYER.reader]: t("Boards, exports and alerts", "看板、导出与告警"),
+};
+
+const BOX_HEIGHTS = { plain: 26, noted: 40 };
+
+export interface Shown extends Vertex {
+  href: string;
+  /** In place of its name. */
+  label?: string | undefined;
+  /** A second line. */
+  note?: string | undefined;
+  /** Those among `reads` that give it no value. */
+  sideReads?: readonly string[];
+}
 
 interface GraphProps {
-  tables: readonly Vertex[];
+  /** Each after those that it reads. */
+  tables: readonly Shown[];
   /** Absent while they are not known. */
   states: ReadonlyMap<string, string> | undefined;
   /** Those that were asked for. */
   marked: readonly string[];
-  /** For the links to the tables' pages. */
-  parameters?: Parameters;
 }
 
 function useRoom() {
@@ -39,13 +52,17 @@ function useRoom() {
 }
 
 /** Pointing at a table, or reaching it by the keyboard, lights up its lineage. */
-export function Graph({ tables, states, marked, parameters }: GraphProps) {
+export function Graph({ tables, states, marked }: GraphProps) {
   const { frame, room } = useRoom();
   const [pointed, setPointed] = useState<string>();
-  const { width, height, bands, boxes } = useMemo(() => layOut(tables, room), [tables, room]);
+  const boxHeight = tables.some(({ note }) => note) ? BOX_HEIGHTS.noted : BOX_HEIGHTS.plain;
+  const { width, height, bands, boxes } = useMemo(
+    () => layOut(tables, room, boxHeight),
+    [tables, room, boxHeight],
+  );
   const lit =
     pointed !== undefined && boxes.has(pointed) ? lineageOf(tables, [pointed]) : undefined;
-  const views = new Set(tables.filter(({ kind }) => kind === "view").map(({ name }) => name));
+  const byName = new Map(tables.map((table) => [table.name, table]));
 
   const [first = ""] = marked;
   const sought = boxes.get(first);
@@ -57,26 +74,28 @@ export function Graph({ tables, states, marked, parameters }: GraphProps) {
     }
   }, [frame, middle, room]);
 
-  const edges = tables.flatMap(({ name, reads }) =>
+  const edges = tables.flatMap(({ name, reads, sideReads }) =>
     reads.map((input) => {
       const [from, to] = [boxes.get(input), boxes.get(name)];
       const isLit = lit?.has(input) && lit.has(name);
+      const look = sideReads?.includes(input) ? "side" : undefined;
+      const path = from && to && edgeBetween(from, to);
       return (
-        from &&
-        to && <path key={`${input} ${name}`} d={edgeBetween(from, to)} data-is-lit={isLit} />
+        path && <path key={`${input} ${name}`} d={path} className={look} data-is-lit={isLit} />
       );
     }),
   );
   const links = [...boxes].map(([name, box]) => {
+    const { kind, href, label: title = name, note } = known(byName, name);
     const state = states?.get(name);
     const { label, tone, icon: Icon } = lookOf(state ?? "");
     return (
       <Link
         key={name}
-        href={tableAddress(name, parameters)}
-        title={`${name} ${label}`}
-        style={{ left: box.x, top: box.y - BOX_HEIGHT / 2, width: box.width, height: BOX_HEIGHT }}
-        className={`${views.has(name) ? "view" : ""} ${marked.includes(name) ? "marked" : ""}`}
+        href={href}
+        title={[name, note, label].filter(Boolean).join("\n")}
+        style={{ left: box.x, top: box.y - boxHeight / 2, width: box.width, height: boxHeight }}
+        className={`${kind === "view" ? "view" : ""} ${marked.includes(name) ? "marked" : ""}`}
         data-tone={tone}
         data-is-lit={lit?.has(name)}
         onPointerEnter={() => setPointed(name)}
@@ -85,7 +104,10 @@ export function Graph({ tables, states, marked, parameters }: GraphProps) {
         onBlur={() => setPointed(undefined)}
       >
         {state && <Icon aria-hidden />}
-        <span className="clipped">{name}</span>
+        <span className="clipped">
+          {title}
+          {note && <span className="clipped quiet">{note}</span>}
+        </span>
         <span className="unseen">{label}</span>
       </Link>
     );

@@ -13,10 +13,11 @@ import { formatNumber, NO_FIGURE } from "../../language/numbers.js";
 import { formatTime } from "../../language/times.js";
 import { StatusFindings } from "../Attention.js";
 import { chosenAmong, consoleAddress, sourceAddress } from "../addresses.js";
+import { TableLineage } from "../lineage/LineageView.js";
 import { useStatus, useTables } from "../queries.js";
 import { NewRun } from "../runs/NewRun.js";
 import { lookOf } from "../State.js";
-import { Columns, type Known, Lineage, Sample, TableChecks, TableRuns } from "./parts.js";
+import { Columns, type Known, Sample, TableChecks, TableRuns } from "./parts.js";
 import { KINDS } from "./Tables.js";
 import { tableOf } from "./table-states.js";
 
@@ -29,7 +30,7 @@ const TABS = [
   { value: "definition", label: t("Definition", "定义") },
 ] as const;
 
-function Standing({ table, detail }: Omit<Known, "all">) {
+function Standing({ table, detail }: Known) {
   const items = useStatus().data?.items.filter((item) => tableOf(item) === table.name);
   const { label, tone } = lookOf(items?.[0]?.state ?? "current");
   const { rows, builtAt } = detail;
@@ -55,7 +56,7 @@ function Standing({ table, detail }: Omit<Known, "all">) {
   );
 }
 
-function Parts({ all, table, detail }: Known) {
+function Parts({ table, detail }: Known) {
   const address = useAddress();
   const tab = chosenAmong(TABS, address.get("tab"));
   const parts: Record<typeof tab, ReactNode> = {
@@ -63,7 +64,7 @@ function Parts({ all, table, detail }: Known) {
     sample: <Sample name={table.name} />,
     checks: <TableChecks detail={detail} />,
     runs: <TableRuns table={table} />,
-    lineage: <Lineage all={all} table={table} detail={detail} />,
+    lineage: <TableLineage table={table} />,
     definition: (
       <>
         <p className="mono quiet">{detail.place.file}</p>
@@ -115,11 +116,11 @@ export function TablePage({ name }: { name: string }) {
       <Loaded query={query} height={400}>
         {(detail) => (
           <Loaded query={tables} height={400}>
-            {({ tables: all }) =>
+            {() =>
               table && (
                 <>
                   <Standing table={table} detail={detail} />
-                  <Parts all={all} table={table} detail={detail} />
+                  <Parts table={table} detail={detail} />
                 </>
               )
             }

@@ -62,10 +62,11 @@ function FoundInGraph({ all, found, states }: FoundProps) {
   }
   const names = found.map(({ name }) => name);
   const lineage = lineageOf(all, names);
+  const shown = all.filter(({ name }) => lineage.has(name));
   return (
     <>
       <Graph
-        tables={all.filter(({ name }) => lineage.has(name))}
+        tables={shown.map((table) => ({ ...table, href: tableAddress(table.name) }))}
         states={states}
         marked={names.length < lineage.size ? names : []}
       />

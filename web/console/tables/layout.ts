@@ -3,6 +3,7 @@ import { groupBy, sum } from "../../../src/support/collections.js";
 
 export interface Vertex {
   name: string;
+  /** A table's kind, or that of something else that lineage joins. */
   kind: string;
   reads: readonly string[];
 }
@@ -16,19 +17,31 @@ export interface Box {
 export interface Layout {
   width: number;
   height: number;
-  /** `layer` counts from the sources, through dwd and dim, and dws, to ads. */
   bands: (Omit<Box, "y"> & { layer: number })[];
   boxes: Map<string, Box>;
 }
 
-export const BOX_HEIGHT = 26;
-const ROW = 34;
+const BETWEEN_BOXES = 8;
 const HEADING = 36;
 const GAP = 48;
 const LEAST_COLUMN = 240;
 const WIDEST_BOX = 250;
 
-const LAYERS: Record<string, number> = { dim: 1, dwd: 1, dws: 2, ads: 3 };
+/** From left to right. */
+export const LAYER = { feed: 0, source: 1, detail: 2, dws: 3, ads: 4, metric: 5, reader: 6 };
+
+const OF_KIND: Record<string, number> = {
+  feed: LAYER.feed,
+  map: LAYER.feed,
+  source: LAYER.source,
+  metric: LAYER.metric,
+  board: LAYER.reader,
+  export: LAYER.reader,
+  alert: LAYER.reader,
+  report: LAYER.reader,
+};
+
+const OF_SCHEMA: Record<string, number> = { ods: LAYER.source, dws: LAYER.dws, ads: LAYER.ads };
 
 interface Ranked extends Vertex {
   layer: number;
@@ -41,7 +54,7 @@ function ranked(tables: readonly Vertex[]): Ranked[] {
   const known = new Map<string, Ranked>();
   for (const table of tables) {
     const inputs = table.reads.flatMap((name) => known.get(name) ?? []);
-    const own = table.kind === "source" ? 0 : (LAYERS[table.name.split(".")[0] ?? ""] ?? 1);
+    const own = OF_KIND[table.kind] ?? OF_SCHEMA[table.name.split(".")[0] ?? ""] ?? LAYER.detail;
     const layer = Math.max(own, ...inputs.map((input) => input.layer));
     const steps = inputs.filter((input) => input.layer === layer).map(({ step }) => step + 1);
     known.set(table.name, { ...table, layer, step: Math.max(0, ...steps) });
@@ -71,7 +84,8 @@ function ordered(column: readonly Ranked[], heights: Map<string, number>): Ranke
 }
 
 /** A layer gets a column for each of its steps if there is room, and else just one. */
-export function layOut(tables: readonly Vertex[], room: number): Layout {
+export function layOut(tables: readonly Vertex[], room: number, boxHeight: number): Layout {
+  const row = boxHeight + BETWEEN_BOXES;
   const all = ranked(tables);
   const byStep = groupBy(all, ({ layer, step }) => [layer, step]);
   const columns =
@@ -79,7 +93,7 @@ export function layOut(tables: readonly Vertex[], room: number): Layout {
   columns.sort(([one], [other]) => one.layer - other.layer || one.step - other.step);
   const pitch = Math.max(LEAST_COLUMN, Math.floor(room / columns.length));
   const width = Math.min(pitch - GAP, WIDEST_BOX);
-  const body = Math.max(...columns.map((column) => column.length)) * ROW;
+  const body = Math.max(...columns.map((column) => column.length)) * row;
   const heights = new Map<string, number>();
   const boxes = new Map<string, Box>();
   for (const [at, column] of columns.entries()) {
@@ -94,7 +108,7 @@ export function layOut(tables: readonly Vertex[], room: number): Layout {
     x: layers.indexOf(alike[0]) * pitch,
     width: alike.length * pitch,
   }));
-  return { width: columns.length * pitch, height: HEADING + body + ROW / 4, bands, boxes };
+  return { width: columns.length * pitch, height: HEADING + body + BETWEEN_BOXES, bands, boxes };
 }
 
 /** An SVG path. Within a column, it leaves and enters on the left. */

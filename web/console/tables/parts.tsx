@@ -7,26 +7,29 @@ import type { TableEntry } from "../../../src/server/routes/warehouse.js";
 import { call, type Rows } from "../../api/client.js";
 import { Records } from "../../design/Records.js";
 import { Empty, Loaded } from "../../design/states.js";
-import { Badge, Facts } from "../../design/surfaces.js";
+import { Badge } from "../../design/surfaces.js";
 import { RowsTable, Table, type TableColumn } from "../../design/Table.js";
-import { inLanguage, t } from "../../language/language.js";
+import { t } from "../../language/language.js";
 import { formatNumber } from "../../language/numbers.js";
 import { formatSpan } from "../../language/times.js";
-import { consoleAddress, tableAddress } from "../addresses.js";
+import { tableAddress } from "../addresses.js";
 import { SEVERITIES, stateOfCheck } from "../Checks.js";
 import { Finding } from "../Finding.js";
-import { useChecks, useRuns, useStatus } from "../queries.js";
+import { useChecks, useRuns } from "../queries.js";
 import { RUN_COLUMNS } from "../runs/RunTable.js";
-import { Graph } from "./Graph.js";
-import { lineageOf } from "./layout.js";
-import { statesOfTables } from "./table-states.js";
 
 const SAMPLE_ROWS = 50;
 const RECENT_RUNS = 50;
 
 export function Columns({ table, detail }: { table: TableEntry; detail: TableDetail }) {
   const columns: TableColumn<TableEntry["columns"][number]>[] = [
-    { title: t("Column", "字段"), look: "mono", cell: ({ name }) => name },
+    {
+      title: t("Column", "字段"),
+      look: "mono",
+      cell: ({ name }) => (
+        <Link href={tableAddress(table.name, { tab: "lineage", column: name })}>{name}</Link>
+      ),
+    },
     { title: t("Type", "类型"), look: "mono", cell: ({ type }) => type.toLowerCase() },
     {
       title: t("Role", "用途"),
@@ -129,49 +132,7 @@ export function TableRuns({ table }: { table: TableEntry }) {
   );
 }
 
-function linksTo(names: readonly string[]) {
-  const links = names.map((name) => (
-    <Link key={name} href={tableAddress(name, { tab: "lineage" })}>
-      {name}
-    </Link>
-  ));
-  return links.length > 0 && <div className="row">{links}</div>;
-}
-
 export interface Known {
-  all: readonly TableEntry[];
   table: TableEntry;
   detail: TableDetail;
-}
-
-export function Lineage({ all, table, detail }: Known) {
-  const readers = all.filter(({ reads }) => reads.includes(table.name));
-  const status = useStatus().data;
-  const lineage = lineageOf(all, [detail.name]);
-  const metrics = detail.metrics.map(({ name, label }) => (
-    <span key={name} title={name}>
-      <Badge>{inLanguage(label) ?? name}</Badge>
-    </span>
-  ));
-  const exports = detail.exports.length > 0 && (
-    <Link href={consoleAddress("/exports")}>{detail.exports.join(", ")}</Link>
-  );
-  return (
-    <>
-      <Graph
-        tables={all.filter(({ name }) => lineage.has(name))}
-        states={status && statesOfTables(all, status)}
-        marked={[detail.name]}
-        parameters={{ tab: "lineage" }}
-      />
-      <Facts
-        facts={[
-          [t("Reads", "直接上游"), linksTo(table.reads)],
-          [t("Read by", "直接下游"), linksTo(readers.map(({ name }) => name))],
-          [t("Metrics", "指标"), metrics.length > 0 && <div className="row">{metrics}</div>],
-          [t("Exports", "导出"), exports],
-        ]}
-      />
-    </>
-  );
 }
