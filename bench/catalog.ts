@@ -75,14 +75,11 @@ export function catalog(models: number): Promise<Outcome> {
       const get = clientOf(url, token);
       await get("/me");
       for (const [name, paths] of Object.entries(REQUESTS)) {
-        const [first = 0, ...later] = await timeAll(get, paths);
-        const median = percentile(later, 0.5).toFixed(0);
-        outcome.measurements[name] =
-          `first after the start ${first.toFixed(0)} ms, median ${median} ms`;
-        const slowest = Math.max(...later);
+        const timings = await timeAll(get, paths);
+        outcome.measurements[name] = `median ${percentile(timings, 0.5).toFixed(0)} ms`;
         outcome.targets.push({
-          name: `slowest later ${name} in ms`,
-          value: slowest,
+          name: `slowest ${name} in ms`,
+          value: Math.max(...timings),
           limit: MOST_MILLISECONDS,
         });
       }

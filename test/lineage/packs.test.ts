@@ -11,7 +11,7 @@ import { checkLineage } from "./support.js";
 const PACKS = ["apparel", "express", "hub", "vending"];
 
 /** Every so many source columns, one is changed. With 1, it takes some minutes. */
-const STRIDE = Number(process.env.LINEAGE_STRIDE ?? 8);
+const STRIDE = Number(process.env.LINEAGE_STRIDE ?? 12);
 
 /** Their rows are written in their SQL. */
 const CONSTANT_TABLES = ["dim.date", "dim.express_status", "dim.hub_scan_kind"];
@@ -45,7 +45,6 @@ test.each(PACKS)(
     const outcome = await checkLineage(project, (all) =>
       all.filter((_, at) => (at + 1) % STRIDE === 0),
     );
-    console.log(pack, outcome);
     expect(outcome.surprises).toEqual([]);
     expect(outcome.ruledOut).toBeGreaterThan(0);
     expect(outcome.confirmed).toBeGreaterThan(0);

@@ -128,6 +128,37 @@ describe("lineage", () => {
   });
 });
 
+test("the engine agrees: each column of a file changes only what is predicted", async () => {
+  const source = FILES["sources/sales.yaml"].replace("from:", "from:\n  on_change: replace");
+  const project = createProject({ ...FILES, "sources/sales.yaml": source });
+  async function columnsAfter(changes) {
+    await project.deliver(changes);
+    const columns = {};
+    for (const table of ["dwd.sales", "dws.daily"]) {
+      const rows = await project.query(`select * from ${table}`);
+      for (const name of Object.keys(rows[0])) {
+        columns[`${table}.${name}`] = rows.map((row) => row[name]).sort();
+      }
+    }
+    return columns;
+  }
+  const before = await columnsAfter({});
+  const [header, first, ...rest] = FILES["inbox/sales/a.csv"].split("\n");
+  const others = ["2", "2026-03-09", "S7", "2", "11", "900", "TEST"];
+  for (const [at, name] of header.split(",").entries()) {
+    const row = first.split(",").with(at, others[at]).join(",");
+    const after = await columnsAfter({ "inbox/sales/a.csv": [header, row, ...rest].join("\n") });
+    const changed = Object.keys(before).filter((one) => `${before[one]}` !== `${after[one]}`);
+    const uses = await usesOf(project, `feeds.inbox/sales/*.${name}`, { direction: "downstream" });
+    // No row is rejected here, so that use cannot explain a change.
+    const isPredicted = (one) => (uses[one] ?? "reject") !== "reject";
+    const tableOf = (column) => column.slice(0, column.lastIndexOf("."));
+    const surprises = changed.filter((one) => !isPredicted(one) && !isPredicted(tableOf(one)));
+    expect(changed, name).not.toEqual([]);
+    expect(surprises, name).toEqual([]);
+  }
+});
+
 test("diff lists what an edit affects, and leaves out what reads only other columns", async () => {
   const project = createProject(FILES);
   await project.deliver();

@@ -48,7 +48,6 @@ export function entriesOf(project: Project): Entry[] {
 function buildEntries(project: Project): Entry[] {
   const { assets, metrics } = graphOf(project);
   const terms = new Map(Object.entries(project.words.names));
-  const codes = new Map(Object.entries(project.words.values));
   const details = new Map([...tableWordings(project), ...readerWordings(project)]);
   for (const metric of project.metrics.values()) {
     const { name, definition, domain, subdomain, owner } = metric;
@@ -78,7 +77,6 @@ function buildEntries(project: Project): Entry[] {
     const wordings: Wordings = {
       name: [own],
       label: [label],
-      content: parent ? Object.values(codes.get(own) ?? {}) : [],
       context: [parent?.name ?? name],
       ...details.get(name),
     };
