@@ -1,6 +1,7 @@
 // npm run bench [-- NAME ...]. Ends with status 1 if a target is missed.
 import { cpus } from "node:os";
 import { apparel } from "./apparel.js";
+import { catalog } from "./catalog.js";
 import { cluster } from "./cluster.js";
 import { databases } from "./databases.js";
 import { hub } from "./hub.js";
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, () => Promise<Outcome>> = {
   csv: () => largeFile("csv", 21_000_000),
   workbook: () => largeFile("xlsx", 1_000_000),
   serve,
+  catalog: () => catalog(2000),
   live,
   cluster,
   databases: () => databases(5_000_000),

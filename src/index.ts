@@ -9,11 +9,14 @@ import { accept, undo } from "./app/decide.js";
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
+import { lineage, searchProject } from "./app/lineage.js";
 import { type PlannedStep, preview } from "./app/preview.js";
 import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./app/run.js";
 import { type Status, status } from "./app/status.js";
 import { type Verification, verify } from "./app/verify.js";
 import type { Workspace } from "./app/workspace.js";
+import type { Lineage, LineageOptions } from "./catalog/lineage/lineage.js";
+import type { SearchOptions, SearchResult } from "./catalog/search/search.js";
 import type { Row } from "./engine/engine.js";
 import type { MetricRequest } from "./metrics/request.js";
 import { findProjectFolder } from "./project/folders.js";
@@ -30,11 +33,15 @@ export type {
   CheckReport,
   Diff,
   FixtureResult,
+  Lineage,
+  LineageOptions,
   MetricRequest,
   PlannedStep,
   ReloadOptions,
   RunOptions,
   RunReport,
+  SearchOptions,
+  SearchResult,
   ServeOptions,
   Server,
   Status,
@@ -69,6 +76,9 @@ export interface Warehouse {
   verify(): Promise<Verification>;
   status(): Promise<Status>;
   diff(selector?: string): Promise<Diff>;
+  /** Of a table, column, metric or board, by its full name. */
+  lineage(name: string, options?: LineageOptions): Promise<Lineage>;
+  search(words: string, options?: SearchOptions): Promise<SearchResult>;
   accept(batch: number): Promise<RunReport>;
   undo(batch: number): Promise<RunReport>;
   backup(file: string): Promise<void>;
@@ -105,6 +115,8 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     verify: () => verify(workspace),
     status: () => status(workspace),
     diff: (selector) => diff(workspace, selector),
+    lineage: (name, options) => lineage(workspace, name, options),
+    search: (words, options) => searchProject(workspace, words, options),
     accept: (batch) => accept(workspace, batch),
     undo: (batch) => undo(workspace, batch),
     backup: (file) => backup(workspace, file),

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { decodeText } from "../support/encoding.js";
@@ -51,7 +50,8 @@ export function findProjectFolder(start: string): string {
 
 export async function readText(path: string, label: string, problems: Problem[]): Promise<string> {
   try {
-    return await decodeText(await readFile(path));
+    // For thousands of small files, waiting for each takes longer than reading it.
+    return await decodeText(readFileSync(path));
   } catch (error) {
     problems.push({
       place: { file: label },

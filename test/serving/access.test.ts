@@ -56,6 +56,8 @@ const RULES = {
   "POST /sql": [ANALYSTS, "", { sql: "select 1" }],
   "GET /tables": [ANALYSTS],
   "GET /tables/:name": [ANALYSTS],
+  "GET /lineage": [ANALYSTS, "?name=dwd.sales.amount"],
+  "GET /search": [ANALYSTS, "?words=sales"],
   "GET /exports": [ANALYSTS],
   "GET /sources": [ANALYSTS],
   "GET /sources/:name/batches": [ANALYSTS],

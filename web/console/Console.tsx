@@ -7,6 +7,8 @@ import { Access } from "./access/Access.js";
 import { consoleAddress } from "./addresses.js";
 import { Checks } from "./Checks.js";
 import { Exports } from "./Exports.js";
+import { LineagePage } from "./lineage/LineagePage.js";
+import { SearchPage } from "./lineage/SearchPage.js";
 import { Overview } from "./Overview.js";
 import { useIsAdmin } from "./queries.js";
 import { RunPage } from "./runs/RunPage.js";
@@ -23,6 +25,7 @@ const PARTS = [
   { path: "", label: t("Overview", "总览") },
   { path: "/runs", label: t("Runs", "运行") },
   { path: "/tables", label: t("Tables", "数据表") },
+  { path: "/search", label: t("Search", "搜索") },
   { path: "/sources", label: t("Sources", "数据源") },
   { path: "/checks", label: t("Checks", "质量检查") },
   { path: "/exports", label: t("Exports", "导出") },
@@ -60,6 +63,8 @@ export default function Console() {
           <Route path="/runs/:id">{({ id }) => <RunPage key={id} id={id} />}</Route>
           <Route path="/tables" component={Tables} />
           <Route path="/tables/:name">{({ name }) => <TablePage key={name} name={name} />}</Route>
+          <Route path="/search" component={SearchPage} />
+          <Route path="/lineage" component={LineagePage} />
           <Route path="/sources" component={Sources} />
           <Route path="/sources/:name">{({ name }) => <SourcePage key={name} name={name} />}</Route>
           <Route path="/checks" component={Checks} />

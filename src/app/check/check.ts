@@ -8,6 +8,7 @@ import { type Workspace, withEngine } from "../workspace.js";
 import { bindBoards } from "./bind-boards.js";
 import { bindProject } from "./bind-project.js";
 import { bindServing } from "./bind-serving.js";
+import { withReaders } from "./side-by-side.js";
 
 export interface CheckReport {
   sources: number;
@@ -20,8 +21,8 @@ export interface CheckReport {
 export async function validate(workspace: Workspace, { project, problems }: LoadedProject) {
   const now = wallClock(new Date(), project.timezone);
   const binding = await withEngine(workspace, project, "scratch", (engine) =>
-    engine.read(async (reader) => {
-      const bound = await bindProject(reader, contextOf(project, engine.dialect, now));
+    withReaders(engine, async (readers) => {
+      const bound = await bindProject(readers, contextOf(project, engine.dialect, now));
       if (problems.length + bound.problems.length === 0) {
         await bindServing(bound);
         await bindBoards(bound);

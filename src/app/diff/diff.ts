@@ -11,7 +11,8 @@ import { withValidProject } from "../run.js";
 import { selectTables } from "../selector.js";
 import { readStanding } from "../staleness.js";
 import { publishedIn, requireRun, type Workspace } from "../workspace.js";
-import { diffMetrics, type MetricDiff } from "./metrics.js";
+import { type Affected, affectedBy } from "./affected.js";
+import { diffMetrics, type MetricDiff, regroupedMetrics } from "./metrics.js";
 import { diffRemoved, diffTable, type TableDiff } from "./tables.js";
 
 export interface Diff {
@@ -19,6 +20,7 @@ export interface Diff {
   rebuilt: number;
   tables: TableDiff[];
   metrics: MetricDiff[];
+  affected: Affected;
 }
 
 export function diff(workspace: Workspace, selector?: string): Promise<Diff> {
@@ -46,11 +48,11 @@ async function compareEdits(
     .map(({ name }) => name);
   const reached = withDownstream(project, edited);
   const selected = selectTables(project, selector);
-  const affected = all.filter(({ name }) => reached.has(name) && selected.has(name));
+  const rebuilt = all.filter(({ name }) => reached.has(name) && selected.has(name));
 
   const aside: Aside = new Map();
   const tables: TableDiff[] = [];
-  for (const table of affected) {
+  for (const table of rebuilt) {
     onProgress?.(`Building ${table.name} aside`);
     await buildAside(writer, context, [table], batches, aside);
     tables.push(await diffTable(writer, context, table, states.get(table.name), aside));
@@ -61,10 +63,16 @@ async function compareEdits(
     }
   }
   onProgress?.("Comparing metrics");
+  const metrics = await diffMetrics(writer, context, { aside, selected, reached });
+  const affected = affectedBy(project, {
+    tables,
+    metrics: [...metrics.map(({ metric }) => metric), ...(await regroupedMetrics(writer, context))],
+  });
   return {
-    rebuilt: affected.length,
+    rebuilt: rebuilt.length,
     tables: tables.filter((table) => !isEqual(table)),
-    metrics: await diffMetrics(writer, context, { aside, selected, reached }),
+    metrics,
+    affected,
   };
 }
 

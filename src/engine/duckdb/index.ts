@@ -48,11 +48,13 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
   ): Promise<Outcome> {
     const connection = await shared.instance.connect();
     try {
-      await execute(connection, `set timezone = ${literal(options.timezone)}; begin ${mode}`);
-      await execute(connection, SURVIVE_MISTAKES);
+      // An engine that is only for trying SQL has no state for a reader to keep to.
+      const isBare = options.access === "scratch" && mode === "read only";
+      const begin = isBare ? "" : `begin ${mode}; ${SURVIVE_MISTAKES}`;
+      await execute(connection, `set timezone = ${literal(options.timezone)}; ${begin}`);
       const { timezone } = options;
       working.add(connection);
-      const outcome = await work({ instance: shared.instance, connection, timezone });
+      const outcome = await work({ instance: shared.instance, connection, timezone, isBare });
       working.delete(connection);
       // A reader has nothing to commit, and one that has left a stream half-read could not.
       await (mode === "read write" ? execute(connection, "commit") : undefined);

@@ -23,6 +23,8 @@ export interface Session {
   instance: DuckDBInstance;
   connection: DuckDBConnection;
   timezone: string;
+  /** It has no transaction that an error could abort. */
+  isBare?: boolean;
 }
 
 async function reporting<Outcome>(work: Promise<Outcome>, linesBefore = 0): Promise<Outcome> {
@@ -71,7 +73,7 @@ async function rehearse(instance: DuckDBInstance, sql: string): Promise<void> {
   }
 }
 
-export function createReader({ instance, connection, timezone }: Session): Reader {
+export function createReader({ instance, connection, timezone, isBare }: Session): Reader {
   // A result that is computed whole is held outside the memory limit, so a long one is streamed.
   async function* stream(sql: string): AsyncIterable<Result> {
     yield* piecesOf(connection.stream(sql), timezone);
@@ -86,7 +88,7 @@ export function createReader({ instance, connection, timezone }: Session): Reade
   }
 
   async function describe(sql: string): Promise<Column[]> {
-    await rehearse(instance, sql);
+    await (isBare ? undefined : rehearse(instance, sql));
     const statement = await reporting(connection.prepare(sql));
     try {
       if (statement.columnTypeId(0) === DuckDBTypeId.INVALID) {

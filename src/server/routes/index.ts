@@ -3,6 +3,7 @@ import { describeApi } from "../openapi.js";
 import { Payload, type Route, route } from "../route.js";
 import { ACCESS_ROUTES } from "./access.js";
 import { BOARD_ROUTES } from "./boards.js";
+import { LINEAGE_ROUTES } from "./lineage.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
 import { RUN_ROUTES } from "./runs.js";
@@ -42,6 +43,7 @@ export const ROUTES: Route[] = [
   ...METRIC_ROUTES,
   ...BOARD_ROUTES,
   ...WAREHOUSE_ROUTES,
+  ...LINEAGE_ROUTES,
   ...SOURCE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
