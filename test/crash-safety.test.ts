@@ -263,7 +263,7 @@ test("work beyond the memory setting spills to disk, and leaves nothing there", 
   mkdirSync(join(directory, "spill-of-a-killed-run"), { recursive: true });
   await project.deliver();
   expect(await project.cells("select max(place) from dws.wide")).toEqual([[750_000]]);
-  expect(readdirSync(directory)).toEqual(["warehouse.duckdb"]);
+  expect(readdirSync(directory)).toEqual(["use", "warehouse.duckdb"]);
 });
 
 test("a newer stored format is refused, though an older backup can replace it", async () => {

@@ -1,6 +1,7 @@
 // Moves the clock on without looking for data, so that "now" stays now between runs.
 import { contextOf } from "../warehouse/context.js";
 import { lastRun } from "../warehouse/state.js";
+import { countBuilds } from "./counting.js";
 import { publishInterim } from "./interim.js";
 import { clockFor, prepareOutdated, type RunReport, reportOf, withValidProject } from "./run.js";
 import { nowIn, type Workspace } from "./workspace.js";
@@ -17,10 +18,8 @@ export function moveClock(workspace: Workspace): Promise<RunReport> {
     const selected = new Set(await prepareOutdated(engine, project, clock));
     const onStart = (table: string) => workspace.onProgress?.(`Building ${table}`);
     const context = contextOf(project, engine.dialect, clock);
-    return reportOf(
-      await publishInterim(engine, context, last, { selected, onStart }),
-      clock,
-      start,
-    );
+    const published = await publishInterim(engine, context, last, { selected, onStart });
+    countBuilds(workspace, project, published.built);
+    return reportOf(published, clock, start);
   });
 }

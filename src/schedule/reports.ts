@@ -66,7 +66,7 @@ async function draftReport(
   const days = unique([request.from, request.to].filter(Boolean)).join(" – ");
   const { rows, doubts } = await askMetrics(
     workspace,
-    request,
+    { ...request, usedBy: "exports" },
     async ({ reader, sql, warnings }) => ({
       rows: await reader.query(`${sql}\nlimit ${MOST_ROWS + 1}`),
       doubts: warnings.map(({ cause }) => cause),

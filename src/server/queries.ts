@@ -2,6 +2,7 @@
 import { LRUCache } from "lru-cache";
 import type { Viewer } from "../app/access/policies.js";
 import { type Asking, askMetrics, type MetricAnswer } from "../app/answers.js";
+import { countRead } from "../app/counting.js";
 import type { Workspace } from "../app/workspace.js";
 import { isRestricted } from "../control/access.js";
 import type { Service } from "../schedule/service.js";
@@ -90,15 +91,21 @@ export function createQueries(service: Service, meters: Meters, stopping: AbortS
     const limits = isRestricted(viewer) ? [where, policies, policies.length > 0 && name] : [];
     const key = JSON.stringify([await service.stamp(), limits, request, shape.key]);
     const known = cache.get(key);
+    const countShared = () =>
+      countRead(service.workspace(), service.project(), { metrics: request.metrics });
     if (known !== undefined) {
+      countShared();
       meters.countAnswer(true);
       return { text: known, wasCached: true };
     }
     // Those who ask the same at the same time share one query, so no one client's leaving ends it.
-    const computing =
-      underWay.get(key) ?? compute(key, asking, shape).finally(() => underWay.delete(key));
+    const shared = underWay.get(key);
+    const computing = shared ?? compute(key, asking, shape).finally(() => underWay.delete(key));
     underWay.set(key, computing);
     const answered = await computing;
+    if (shared) {
+      countShared();
+    }
     meters.countAnswer(answered.wasCached);
     return answered;
   }

@@ -11,6 +11,7 @@ import { BATCHES } from "../../warehouse/batches.js";
 import { type Context, contextOf } from "../../warehouse/context.js";
 import { readRecords } from "../../warehouse/records.js";
 import { FAILURES, lastRun, readFact, readStates } from "../../warehouse/state.js";
+import { countBuilds } from "../counting.js";
 import { publishInterim } from "../interim.js";
 import { prepareOutdated } from "../run.js";
 import { changing, nowIn, type Workspace } from "../workspace.js";
@@ -80,6 +81,7 @@ export function publishLive(
     const selected = new Set([...due, ...outdated]);
     const start = performance.now();
     const { built, failures } = await publishInterim(engine, context, last, { selected, at });
+    countBuilds(workspace, project, built);
 
     const seconds = (performance.now() - start) / 1000;
     const costOf = (name: string) =>

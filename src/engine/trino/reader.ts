@@ -1,9 +1,11 @@
+import { unionAll } from "../../sql/clauses.js";
+import { literal } from "../../sql/quote.js";
 import { significantTokens, syntaxOf } from "../../sql/tokens.js";
 import type { Column } from "../../sql/types.js";
-import { EngineError, type Reader, type Result } from "../engine.js";
+import { EngineError, type Reader, type Result, type Size } from "../engine.js";
 import { confineQuery } from "./confine.js";
 import { dialect } from "./dialect.js";
-import type { Cluster } from "./places.js";
+import { type Cluster, placeOf, STORE } from "./places.js";
 import { resolve } from "./resolve.js";
 import type { State } from "./state.js";
 
@@ -29,6 +31,17 @@ export function createReader(
     yield* cluster.client.stream(resolve(cluster, relations, sql));
   }
 
+  /** Of the table's newest snapshot. Replaced files count no more, though they are kept for a while. */
+  function selectSize(name: string): string {
+    const relation = relations.get(name);
+    if (relation?.kind !== "table") {
+      throw new EngineError(`The table ${name} does not exist.`, "statement");
+    }
+    return `
+      select ${literal(name)} as name, coalesce(sum(file_size_in_bytes), 0) as bytes
+      from ${placeOf(cluster, STORE, `${relation.stored}$files`)}`;
+  }
+
   return {
     dialect,
     stream,
@@ -49,6 +62,7 @@ export function createReader(
       return columns;
     },
     tables: async () => [...relations.keys()],
+    sizes: (tables) => cluster.client.query<Size>(unionAll(tables.map(selectSize))),
     saveParquet: (sql, path) => saveParquet(stream(sql), path),
     async confine(sql, allowed) {
       confineQuery(sql, { allowed, existing: [...relations.keys()] });

@@ -123,6 +123,8 @@ export function createWriter(workshop: Workshop): TrinoWriter {
     // One statement at the end drops the whole schema.
     async release() {},
     async discard() {},
+    async startGauge() {},
+    endGauge: async () => undefined,
     local: async () => (await workshop.local()).writer,
     load: async (table, columns, sql) => loads.add(await workshop.local(), table, columns, sql),
     async adopt(sql) {

@@ -30,7 +30,8 @@ export async function ruleTroubles(workspace: Workspace, project: Project, clock
 }
 
 async function judge(workspace: Workspace, project: Project, rule: AlertRule, clock: string) {
-  const rows = await askMetrics(workspace, requestOf(rule, clock), ({ reader, context, sql }) =>
+  const asking = { ...requestOf(rule, clock), usedBy: "exports" } as const;
+  const rows = await askMetrics(workspace, asking, ({ reader, context, sql }) =>
     reader.query(`${selectFiring(context, rule, sql)} limit ${MOST_ROWS + 1}`),
   );
   if (rows.length > MOST_ROWS) {

@@ -1,0 +1,138 @@
+// Tables, metrics and packs that nobody needs.
+import { metricKey, tableKey } from "../../control/entries.js";
+import { isCompanion, type Metric, type Pack, type Project } from "../../project/project.js";
+import { receiversOf } from "../../project/serving.js";
+import { known, sum } from "../../support/collections.js";
+import { keysOf } from "../use/entries-of.js";
+import { keyOf, type Use } from "../use/usage.js";
+import type { Advice, Facts } from "./advice.js";
+import { isOwn, packOf } from "./makers.js";
+
+/** Long enough for what is read once a quarter. */
+export const WATCHED_DAYS = 90;
+
+/** A pack's assets cannot be removed one by one, so a pack is named only as a whole. */
+export function unused(facts: Facts): Advice[] {
+  const { project, usage } = facts;
+  const isWanted = (use: Use) => use.people[90] > 0 || use.watchedDays < WATCHED_DAYS;
+  const wanted = withNeeds(project, [...usage.filter(isWanted).map(keyOf), ...configured(project)]);
+  const packs = project.packs.map((pack) => ({
+    pack,
+    assets: usage.filter((use) => packOf(project, assetOf(project, use)) === pack),
+  }));
+  // A pack without metrics is there for other packs.
+  const idle = packs.filter(
+    ({ assets }) =>
+      assets.some(({ kind }) => kind === "metric") && !assets.some((use) => wanted.has(keyOf(use))),
+  );
+  const staying = packs.filter((one) => !idle.includes(one)).flatMap(({ assets }) => assets);
+  const kept = withNeeds(project, [...wanted, ...staying.map(keyOf)]);
+  const own = usage.filter(
+    (use) => use.heat === "cold" && !kept.has(keyOf(use)) && isOwn(project, assetOf(project, use)),
+  );
+  return [
+    ...idle.map(({ pack, assets }) => aboutPack(facts, pack, assets)),
+    ...own.map((use) => aboutAsset(facts, use)),
+  ];
+}
+
+function assetOf({ tables, metrics }: Project, { name, kind }: Use) {
+  return kind === "metric" ? known(metrics, name) : known(tables, name);
+}
+
+/** What the project's files name, however seldom it is read. A pack's alerts count if they are sent. */
+function configured(project: Project): string[] {
+  const notices = [...project.alerts, ...project.reports].filter(
+    (notice) => isOwn(project, notice) || receiversOf(project, notice.name).length > 0,
+  );
+  const exports = [...project.exports.values()];
+  return keysOf(project, {
+    metrics: [...notices, ...exports].flatMap(({ metrics }) => metrics ?? []),
+    tables: [
+      ...exports.flatMap(({ model }) => model ?? []),
+      ...project.policies.map(({ table }) => table),
+    ],
+  });
+}
+
+/** With all that they are made from or checked against. */
+function withNeeds(project: Project, keys: readonly string[]): Set<string> {
+  const needs = new Map<string, string[]>();
+  for (const { name, reads, checks } of project.tables.values()) {
+    needs.set(tableKey(name), [...reads, ...checks.flatMap((check) => check.reads)].map(tableKey));
+  }
+  for (const name of project.metrics.keys()) {
+    needs.set(metricKey(name), keysOf(project, { metrics: [name] }));
+  }
+  const found = new Set(keys);
+  for (const key of found) {
+    for (const need of needs.get(key) ?? []) {
+      found.add(need);
+    }
+  }
+  return found;
+}
+
+/** What a source has received stays when its file goes. */
+function savingsOf({ measured }: Facts, assets: readonly Use[]): Advice["saves"] {
+  const tables = assets.filter(({ kind }) => kind !== "metric");
+  const stored = tables.flatMap(({ name }) => measured.get(name) ?? []);
+  return {
+    seconds: sum(tables.map(({ seconds }) => seconds)),
+    bytes: sum(stored.map(({ bytes, received }) => bytes - received)),
+  };
+}
+
+function aboutPack(facts: Facts, { name }: Pack, assets: readonly Use[]): Advice {
+  return {
+    kind: "unused",
+    subject: name,
+    place: { file: "tallyhouse.yaml" },
+    evidence: {
+      en: `For ${WATCHED_DAYS} days, nobody has read any of this pack's ${assets.length} tables and metrics, and nothing is sent from them.`,
+      zh: `${WATCHED_DAYS} 天来无人读取该业务包的 ${assets.length} 张表和指标，也没有任何内容从中发出。`,
+    },
+    fix: { en: "Take it out of packs.", zh: "将它从 packs 中移除。" },
+    saves: savingsOf(facts, assets),
+  };
+}
+
+function aboutAsset(facts: Facts, use: Use): Advice {
+  const { project } = facts;
+  return {
+    kind: "unused",
+    subject: use.name,
+    place: assetOf(project, use).at(),
+    evidence: {
+      en: `For ${WATCHED_DAYS} days, no person, export, alert or report has read it, or anything made from it.`,
+      zh: `${WATCHED_DAYS} 天来，没有人员、导出、告警或报表读取它或它的任何下游。`,
+    },
+    fix:
+      use.kind === "metric"
+        ? fixOfMetric(project, known(project.metrics, use.name))
+        : fixOfTable(project, use.name),
+    saves: savingsOf(facts, [use]),
+  };
+}
+
+function fixOfMetric({ boards }: Project, { name }: Metric): Advice["fix"] {
+  const showing = boards
+    .filter(({ tiles }) => tiles.some(({ metrics }) => metrics.includes(name)))
+    .map((board) => board.name)
+    .join(", ");
+  return {
+    en: `Mark it as deprecated, and then remove it${showing && `, also from the boards: ${showing}`}.`,
+    zh: `先标记为 deprecated，再删除${showing && `，并从这些看板中移除：${showing}`}。`,
+  };
+}
+
+function fixOfTable({ tables }: Project, name: string): Advice["fix"] {
+  const table = known(tables, name);
+  const [en, zh] = isCompanion(table)
+    ? [`Remove "${table.kind}: true" from its source`, `从数据源中删除“${table.kind}: true”`]
+    : ["Delete its file", "删除它的文件"];
+  return {
+    en: `${en}, unless another tool reads it directly. The next run of everything drops the table.`,
+    zh: `若没有其他工具直接读取它，请${zh}。下一次完整运行会删除该表。`,
+  };
+}
