@@ -80,7 +80,7 @@ export async function advise(workspace: Workspace): Promise<AdviceReport> {
     const measured = new Map<string, Measured>();
     for (const use of usage.filter(({ name, kind }) => kind !== "metric" && storage.has(name))) {
       const { work } = recent.get(tableKey(use.name)) ?? {};
-      const isPresent = work?.definition === definitionOf(known(project.tables, use.name));
+      const isPresent = work?.definition === definitionOf(project, known(project.tables, use.name));
       const stored = known(storage, use.name);
       measured.set(use.name, { ...stored, use, work: isPresent ? work : undefined });
     }

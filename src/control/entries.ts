@@ -16,13 +16,24 @@ export interface Entry extends Partial<Record<ReaderKind, number>> {
 /** How a table's builds went under one definition, so that advice ends when it is followed. */
 export interface Work {
   definition: string;
-  /** The builds that were not the first and not forced, and of those, the whole ones. */
-  builds: number;
-  wholeBuilds: number;
-  /** The rows that left or came in them. */
-  changed: number;
+  /** The last few, without a table's first and those of a full run. */
+  builds: Build[];
   /** The worst of all builds. */
   strain?: Strain | undefined;
+}
+
+export interface Build {
+  isWhole: boolean;
+  /** The rows that left or came. */
+  changed: number;
+}
+
+const BUILDS_KEPT = 7;
+
+/** The median, which one large correction does not move. */
+export function usualChangeIn(builds: readonly Build[]): number {
+  const changes = builds.map(({ changed }) => changed).sort((one, other) => one - other);
+  return changes[Math.floor(changes.length / 2)] ?? 0;
 }
 
 /** By `tableKey` and `metricKey`. */
@@ -53,9 +64,7 @@ function added(earlier: Entry, later: Entry): Entry {
 function addedWork(earlier: Work, later: Work): Work {
   return {
     definition: later.definition,
-    builds: earlier.builds + later.builds,
-    wholeBuilds: earlier.wholeBuilds + later.wholeBuilds,
-    changed: earlier.changed + later.changed,
+    builds: [...earlier.builds, ...later.builds].slice(-BUILDS_KEPT),
     strain: worseOf(earlier.strain, later.strain),
   };
 }

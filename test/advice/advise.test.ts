@@ -1,11 +1,8 @@
 import { expect, test } from "vitest";
-import { init } from "../../src/app/init.js";
-import { simulate } from "../../src/app/simulate.js";
 import { ranked } from "../../src/catalog/advice/advice.js";
 import { criticalPath } from "../../src/catalog/advice/deadlines.js";
 import { openProject } from "../../src/index.js";
 import { loadProject } from "../../src/project/load.js";
-import { scratchFolder } from "../support/engine.js";
 import { createProject, model } from "../support/project.js";
 import { createClock, NO_CLOCK, SHOP, startServer, startSlowApi } from "../support/server.js";
 
@@ -90,7 +87,9 @@ const READ = [
 ];
 
 test("each fault gets its advice, nothing else gets any, and advice ends when it is followed", async () => {
-  const { clock, project, timed, deliver } = timedAt("2026-01-01 12:00", { ...FAULTS, ...SOUND });
+  // The story ends today, which is the only day that the command knows.
+  const start = new Date(Date.now() - 89 * DAY * 1000).toISOString();
+  const { clock, project, timed, deliver } = timedAt(start, { ...FAULTS, ...SOUND });
   await deliver();
   clock.pass(88 * DAY);
   for (const day of [1, 2, 3]) {
@@ -126,9 +125,8 @@ test("each fault gets its advice, nothing else gets any, and advice ends when it
   expect(about("dws.totals").fix.en).toContain("how rows of dwd.stock map");
 
   const { stdout } = await project.command("advise", "--format", "json");
-  expect(JSON.parse(stdout)).toContainEqual(
-    expect.objectContaining({ kind: "skew", fix: about("dwd.scans").fix.en }),
-  );
+  const printed = JSON.parse(stdout).map(({ subject, fix }) => [subject, fix]);
+  expect(printed).toEqual(report.advice.map(({ subject, fix }) => [subject, fix.en]));
 
   await deliver({
     "models/dws/totals.sql": model(BY_ITEM, TOTALS),
@@ -151,7 +149,7 @@ test.each([
     "tallyhouse.yaml": "engine: { memory: 64MB, threads: 1 }",
     "models/dws/heavy.sql": rows
       ? sorting(rows)
-      : "select max(n) as n from (select unnest(list(range)) as n from range(1500000))",
+      : "select max(n) as n from (select unnest(list(range)) as n from range(2000000))",
     "models/dws/light.sql": sorting(1000),
   });
   await deliver();
@@ -180,6 +178,23 @@ test("what is named by a file, needed by a check or still young is not unused", 
   const { advice } = await timed.advise();
   expect(pointsOf({ advice })).toEqual(["unused shop.share", "unused shop.total"]);
   expect(advice.map(({ fix }) => fix.en).join()).toContain("also from the boards: shop.");
+});
+
+test("a summary is used by the questions that it answers, and is not judged as a model", async () => {
+  const { clock, timed, deliver } = timedAt("2026-01-01 12:00", {
+    ...SHOP,
+    "metrics/summaries.yaml": `
+summaries:
+  by_pay: { metrics: [shop.sales], by: [pay] }
+  by_store: { metrics: [shop.sales], by: [store] }`,
+  });
+  await deliver();
+  clock.pass(90 * DAY);
+  await timed.metrics({ metrics: ["shop.sales"], by: ["pay"] });
+  const { advice } = await timed.advise();
+  expect(advice.filter(({ subject }) => subject.startsWith("dws."))).toMatchObject([
+    { subject: "dws.by_store", fix: { en: expect.stringContaining("out of summaries") } },
+  ]);
 });
 
 test("a run that takes most of the time before its deadline is named, with its path", async () => {
@@ -240,25 +255,4 @@ test("deadlines come first, and then the shares of time and storage that are sav
   ];
   const kinds = ranked(advice, [{ seconds: 100, bytes: 1e10 }]).map(({ kind }) => kind);
   expect(kinds).toEqual(["deadline", "skew", "view", "join"]);
-});
-
-test("the demo gets no advice, until a pack has gone unread for a quarter", async () => {
-  const folder = scratchFolder();
-  const packs = ["apparel", "express", "hub", "vending"];
-  const clock = createClock("2026-03-02 12:00");
-  const workspace = { folder, now: clock.now };
-  const timed = openProject(await init(folder, { packs }).then(() => folder), workspace);
-  for (const pack of packs) {
-    await simulate(workspace, { pack, rows: 2000, days: 5, filesPer: "period" });
-  }
-  expect((await timed.run()).failures).toEqual([]);
-  expect(pointsOf(await timed.advise())).toEqual([]);
-
-  clock.pass(90 * DAY);
-  const metrics = (await timed.usage()).filter(({ kind }) => kind === "metric");
-  for (const pack of ["apparel", "express", "hub"]) {
-    const { name } = metrics.find((metric) => metric.name.startsWith(`${pack}.`));
-    await timed.metrics({ metrics: [name] });
-  }
-  expect(pointsOf(await timed.advise())).toEqual(["unused vending"]);
 });

@@ -12,6 +12,7 @@ import { sum } from "../../support/collections.js";
 import type { Context } from "../../warehouse/context.js";
 import type { TableState } from "../../warehouse/state.js";
 import type { Advice, Facts } from "./advice.js";
+import { isGenerated } from "./makers.js";
 
 const FEWEST_ROWS = 50_000;
 const LEAST_SHARE = 0.1;
@@ -58,6 +59,9 @@ export async function skew(
 }
 
 function probesOf(facts: Facts, context: Context, table: Table, columns: Column[]): Probe[] {
+  if (isGenerated(table)) {
+    return [];
+  }
   if (isModel(table)) {
     const slice = sliceColumns(table, columns);
     return Object.keys(table.inputs)

@@ -1,4 +1,5 @@
 // Large tables that are delivered whole, though little of them changes.
+import { usualChangeIn } from "../../control/entries.js";
 import { type Feed, isTableFeed, type Source } from "../../project/project.js";
 import { figure, percent } from "../../support/amounts.js";
 import { sum } from "../../support/collections.js";
@@ -23,11 +24,11 @@ function aboutFeed({ batches, measured }: Facts, source: Source, feed: Feed): Ad
   const all = batches.filter((batch) => batch.source === source.name);
   const own = all.filter((batch) => batch.feed === feed.id && batch.standing === "admitted");
   const large = own.slice(-SNAPSHOTS_SEEN).filter(({ received }) => received >= MANY_ROWS);
-  if (!table?.work?.builds || large.length < SNAPSHOTS_SEEN) {
+  if (!table?.work?.builds.length || large.length < SNAPSHOTS_SEEN) {
     return [];
   }
   const rows = sum(large.map(({ received }) => received)) / large.length;
-  const changed = table.work.changed / table.work.builds;
+  const changed = usualChangeIn(table.work.builds);
   if (changed > rows * MOST_CHANGED_SHARE) {
     return [];
   }
@@ -41,8 +42,8 @@ function aboutFeed({ batches, measured }: Facts, source: Source, feed: Feed): Ad
       subject,
       place: feed.at(),
       evidence: {
-        en: `Each snapshot reads and stores about ${figure(rows)} rows, but only ${figure(changed)} (${share}) leave or come.`,
-        zh: `每次快照读取并保存约 ${figure(rows)} 行，但只有 ${figure(changed)} 行（${share}）发生增减。`,
+        en: `Each snapshot reads and stores about ${figure(rows)} rows, but usually only ${figure(changed)} (${share}) leave or come.`,
+        zh: `每次快照读取并保存约 ${figure(rows)} 行，但通常只有 ${figure(changed)} 行（${share}）发生增减。`,
       },
       fix: fixOf(source, feed),
       saves: { seconds: table.use.seconds * wasted, bytes: Math.round(table.bytes * wasted) },

@@ -6,7 +6,7 @@ import { known, sum } from "../../support/collections.js";
 import { keysOf } from "../use/entries-of.js";
 import { keyOf, type Use } from "../use/usage.js";
 import type { Advice, Facts } from "./advice.js";
-import { isOwn, packOf } from "./makers.js";
+import { isGenerated, isOwn, packOf } from "./makers.js";
 
 /** Long enough for what is read once a quarter. */
 export const WATCHED_DAYS = 90;
@@ -28,12 +28,23 @@ export function unused(facts: Facts): Advice[] {
   const staying = packs.filter((one) => !idle.includes(one)).flatMap(({ assets }) => assets);
   const kept = withNeeds(project, [...wanted, ...staying.map(keyOf)]);
   const own = usage.filter(
-    (use) => use.heat === "cold" && !kept.has(keyOf(use)) && isOwn(project, assetOf(project, use)),
+    (use) => use.heat === "cold" && !kept.has(keyOf(use)) && isRemovable(project, use),
   );
   return [
     ...idle.map(({ pack, assets }) => aboutPack(facts, pack, assets)),
-    ...own.map((use) => aboutAsset(facts, use)),
+    ...own.map((use) => (isSummary(project, use) ? aboutSummary : aboutAsset)(facts, use)),
   ];
+}
+
+/** The tables that serve a summary go with it. */
+function isRemovable(project: Project, use: Use): boolean {
+  const servesSummary =
+    use.kind === "table" && isGenerated(known(project.tables, use.name)) && !isSummary(project, use);
+  return !servesSummary && isOwn(project, assetOf(project, use));
+}
+
+function isSummary({ summaries }: Project, use: Use): boolean {
+  return use.kind === "table" && summaries.some(({ name }) => name === use.name);
 }
 
 function assetOf({ tables, metrics }: Project, { name, kind }: Use) {
@@ -94,6 +105,23 @@ function aboutPack(facts: Facts, { name }: Pack, assets: readonly Use[]): Advice
     },
     fix: { en: "Take it out of packs.", zh: "将它从 packs 中移除。" },
     saves: savingsOf(facts, assets),
+  };
+}
+
+function aboutSummary(facts: Facts, use: Use): Advice {
+  return {
+    kind: "unused",
+    subject: use.name,
+    place: assetOf(facts.project, use).at(),
+    evidence: {
+      en: `For ${WATCHED_DAYS} days, this summary has answered no question.`,
+      zh: `${WATCHED_DAYS} 天来，没有任何查询由这张汇总表回答。`,
+    },
+    fix: {
+      en: `Take it out of summaries, or list under "by" the columns that its metrics are asked by.`,
+      zh: "将它从 summaries 中移除，或在“by”中列出查询这些指标时实际使用的列。",
+    },
+    saves: savingsOf(facts, [use]),
   };
 }
 

@@ -1,10 +1,11 @@
 // Large models that are rebuilt whole for a few changed rows.
+import { usualChangeIn } from "../../control/entries.js";
 import { storedBehind } from "../../project/graph.js";
 import type { Model } from "../../project/project.js";
 import { outline } from "../../sql/outline.js";
 import { figure, percent } from "../../support/amounts.js";
 import { sum } from "../../support/collections.js";
-import { type Advice, type Facts, MANY_ROWS, RECENT_DAYS } from "./advice.js";
+import { type Advice, type Facts, MANY_ROWS } from "./advice.js";
 import { editableModels } from "./makers.js";
 
 /** And at least half of its builds. */
@@ -19,10 +20,12 @@ function aboutModel({ project, measured }: Facts, model: Model): Advice[] {
   const { work, rows = 0, use } = measured.get(model.name) ?? {};
   const inputs = storedBehind(project, model.reads);
   const read = sum(inputs.map((name) => measured.get(name)?.rows ?? 0));
-  if (!work || !use || work.wholeBuilds < Math.max(FEWEST_WHOLE_BUILDS, work.builds / 2)) {
+  const builds = work?.builds ?? [];
+  const whole = builds.filter(({ isWhole }) => isWhole);
+  if (!use || whole.length < Math.max(FEWEST_WHOLE_BUILDS, builds.length / 2)) {
     return [];
   }
-  const changed = work.changed / work.builds;
+  const changed = usualChangeIn(whole);
   if (Math.max(rows, read) < MANY_ROWS || changed >= rows * MOST_CHANGED_SHARE) {
     return [];
   }
@@ -32,8 +35,8 @@ function aboutModel({ project, measured }: Facts, model: Model): Advice[] {
     subject: model.name,
     place: model.at(),
     evidence: {
-      en: `In ${RECENT_DAYS} days it was rebuilt whole ${figure(work.wholeBuilds)} times from ${figure(read)} rows, and each time about ${percent(share)} of its ${figure(rows)} rows left or came.`,
-      zh: `${RECENT_DAYS} 天内从 ${figure(read)} 行输入全量重建了 ${figure(work.wholeBuilds)} 次，而它的 ${figure(rows)} 行中每次只有约 ${percent(share)} 发生增减。`,
+      en: `${whole.length} of its last ${builds.length} builds were whole, from ${figure(read)} rows. It has ${figure(rows)} rows, and usually only ${figure(changed)} (${percent(share)}) leave or come.`,
+      zh: `最近 ${builds.length} 次构建中有 ${whole.length} 次是从 ${figure(read)} 行输入全量重建。它共有 ${figure(rows)} 行，通常只有 ${figure(changed)} 行（${percent(share)}）发生增减。`,
     },
     fix: fixOf(model, inputs),
     saves: { seconds: use.seconds * (1 - share), bytes: 0 },

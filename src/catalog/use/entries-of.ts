@@ -5,6 +5,7 @@ import { tablesOf } from "../../metrics/request.js";
 import { metricsIn } from "../../project/formula.js";
 import { withViewsOpened } from "../../project/graph.js";
 import { isModel, type Project, type Table } from "../../project/project.js";
+import { splitTable } from "../../project/summary-models.js";
 import { outline } from "../../sql/outline.js";
 import { groupBy, known, sum } from "../../support/collections.js";
 import { fingerprint } from "../../support/fingerprint.js";
@@ -29,6 +30,8 @@ export function keysOf(project: Project, named: Named): string[] {
     }
     tables.push(...(metric?.kind === "base" ? tablesOf(metric) : []));
   }
+  // A question looks at a summary's split entities before it reads the summary.
+  tables.push(...project.summaries.filter(({ name }) => tables.includes(name)).map(splitTable));
   const defined = [...withViewsOpened(project, tables)].filter((name) => project.tables.has(name));
   return [...[...metrics].map(metricKey), ...defined.map(tableKey)];
 }
@@ -60,14 +63,8 @@ export function ofLanding(batches: readonly Batch[], seconds: number): Entries {
 export function ofBuild(project: Project, built: BuiltTable): Entries {
   const { name, seconds, isWhole, changed, strain } = built;
   const table = known(project.tables, name);
-  const builds = changed === undefined ? 0 : 1;
-  const work = {
-    definition: definitionOf(table),
-    builds,
-    wholeBuilds: isWhole ? builds : 0,
-    changed: changed ?? 0,
-    strain,
-  };
+  const builds = changed === undefined ? [] : [{ isWhole, changed }];
+  const work = { definition: definitionOf(project, table), builds, strain };
   const reads = table.kind === "table" ? ofRead(project, "models", { tables: table.reads }) : [];
   return [[tableKey(name), { seconds, work }], ...reads];
 }
@@ -77,11 +74,10 @@ export function ofPresence({ tables, metrics }: Project): Entries {
   return keys.map((key) => [key, {}]);
 }
 
-/** Unlike a table's fingerprint, this does not move with the clock. */
-export function definitionOf(table: Table): string {
-  return fingerprint(
-    isModel(table)
-      ? [table.kind, table.sql, table.slice, table.inputs]
-      : [table.key, table.source.feeds.map(({ id, mode, cursor }) => [id, mode, cursor])],
-  );
+/** What advice can ask to change. Unlike a table's fingerprint, it does not move with the clock. */
+export function definitionOf({ engine }: Project, table: Table): string {
+  const own = isModel(table)
+    ? [table.kind, table.sql, table.slice, table.inputs]
+    : [table.key, table.source.feeds.map(({ id, mode, cursor }) => [id, mode, cursor])];
+  return fingerprint([own, engine.memory, engine.threads]);
 }

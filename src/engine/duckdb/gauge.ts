@@ -1,5 +1,5 @@
 // What a writer's statements ask of the engine, from the profile that DuckDB writes after each.
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { literal } from "../../sql/quote.js";
 import { sum } from "../../support/collections.js";
@@ -53,9 +53,8 @@ export async function startGauge(connection: DuckDBConnection): Promise<Gauge> {
 
   // A new file is quicker to write than one that must be emptied first.
   function note(): void {
-    const text = existsSync(file) ? readFileSync(file, "utf8") : "";
+    profiles.push(...profileIn(file));
     rmSync(file, { force: true });
-    profiles.push(...(text.includes(`"peak_buffer_memory"`) ? [JSON.parse(text)] : []));
   }
 
   async function end(): Promise<Strain> {
@@ -66,6 +65,16 @@ export async function startGauge(connection: DuckDBConnection): Promise<Gauge> {
 
   note();
   return { note, end };
+}
+
+/** Some statements leave none. No build fails for a measurement. */
+function profileIn(file: string): Profile[] {
+  try {
+    const profile: Partial<Profile> = JSON.parse(readFileSync(file, "utf8"));
+    return profile.system && profile.io ? [profile as Profile] : [];
+  } catch {
+    return [];
+  }
 }
 
 /** The peaks are the whole instance's, so what it held before, and what it only cached, is taken off. */
