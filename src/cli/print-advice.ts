@@ -14,7 +14,7 @@ import { deliver } from "./deliver.js";
 import { type RowOptions, workspaceOf } from "./options.js";
 import { indent, paint, print, tell } from "./terminal.js";
 
-type Field<Item> = [name: string, type: string, valueOf: (item: Item) => Literal];
+type Field<Item> = [name: string, type: string, read: (item: Item) => Literal];
 
 const USE_FIELDS: Field<Use>[] = [
   ["name", "varchar", (use) => use.name],
@@ -63,7 +63,7 @@ function deliverItems<Item>(items: readonly Item[], fields: Field<Item>[], optio
     { name: "_place", type: "bigint" },
     ...fields.map(([name, type]) => ({ name, type })),
   ];
-  const rows = items.map((item, at) => [at, ...fields.map(([, , valueOf]) => valueOf(item))]);
+  const rows = items.map((item, at) => [at, ...fields.map(([, , read]) => read(item))]);
   const names = identifiers(fields.map(([name]) => name));
   const sql = `select ${names} from (${selectRows(columns, rows)}) as items order by _place`;
   return askQuery(workspaceOf(options), sql, deliver(options));

@@ -113,6 +113,16 @@ test("the server counts cached and shared answers, SQL, alerts and reports", asy
   expect(readsBy("exports", usage)).toMatchObject({ "shop.orders": 1, "shop.total": 1 });
 });
 
+test("a build that fails while it is measured leaves no file, and the others are counted", async () => {
+  const { project, timed, useOf } = shopAt("2026-03-02 12:00", {
+    "models/ads/wrong.sql": "select cast(store as integer) as n from dwd.sales",
+  });
+  expect((await timed.run()).failures).toHaveLength(1);
+  expect(readdirSync(join(project.folder, ".tallyhouse"))).toEqual(["use", "warehouse.duckdb"]);
+  expect(readsBy("models", await useOf())).toMatchObject({ "dwd.sales": 1 });
+  expect((await timed.advise()).advice).toEqual([]);
+});
+
 test("commands that run side by side are all counted, and a count that fails fails nothing", async () => {
   const project = createProject(FILES);
   await project.deliver();

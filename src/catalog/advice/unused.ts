@@ -39,7 +39,9 @@ export function unused(facts: Facts): Advice[] {
 /** The tables that serve a summary go with it. */
 function isRemovable(project: Project, use: Use): boolean {
   const servesSummary =
-    use.kind === "table" && isGenerated(known(project.tables, use.name)) && !isSummary(project, use);
+    use.kind === "table" &&
+    isGenerated(known(project.tables, use.name)) &&
+    !isSummary(project, use);
   return !servesSummary && isOwn(project, assetOf(project, use));
 }
 

@@ -27,7 +27,7 @@ function savingsOf({ seconds, bytes }: Advice["saves"]): string {
   const time = t(`${formatSpan(seconds)} a month`, `每月 ${formatSpan(seconds)}`);
   const savings = [...(seconds > 0 ? [time] : []), ...(bytes > 0 ? [formatBytes(bytes)] : [])];
   return savings.length > 0
-    ? t(`Saves up to ${savings.join(" and ")}`, `最多可节省${savings.join("、")}`)
+    ? t(`Saves up to ${savings.join(" and ")}`, `最多可节省：${savings.join("、")}`)
     : "";
 }
 

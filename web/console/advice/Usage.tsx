@@ -46,11 +46,11 @@ const ORDERS = [
 
 function amount(
   title: string,
-  valueOf: (use: Use) => number | null,
+  read: (use: Use) => number | null,
   format: (value: number) => string = formatNumber,
 ): TableColumn<Use> {
   function cell(use: Use) {
-    const value = valueOf(use);
+    const value = read(use);
     return value === null ? NO_FIGURE : format(value);
   }
   return { title, cell, look: "number" };
