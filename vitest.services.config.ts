@@ -15,6 +15,7 @@ const LAST = ["test/services/trino-failures.test.ts", "test/services/database-cr
 const SHARING = [
   "test/services/*.test.ts",
   "test/engine.test.ts",
+  "test/advice/engines.test.ts",
   "test/packs/*-case.test.ts",
   "test/incremental/*.test.ts",
   "src/engine/values/*.test.ts",

@@ -2,6 +2,7 @@
 import { type AddReport, add } from "./app/add/add.js";
 import { type AddedTables, addTables } from "./app/add/database/add-tables.js";
 import type { AddOptions } from "./app/add/options.js";
+import { type AdviceReport, advise, usage } from "./app/advise.js";
 import { type Answer, askLedger, askMetrics, askQuery, askRejects } from "./app/answers.js";
 import { backup, restore } from "./app/backup.js";
 import { type CheckReport, check } from "./app/check/check.js";
@@ -14,6 +15,7 @@ import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./a
 import { type Status, status } from "./app/status.js";
 import { type Verification, verify } from "./app/verify.js";
 import type { Workspace } from "./app/workspace.js";
+import type { Use } from "./catalog/use/usage.js";
 import type { Row } from "./engine/engine.js";
 import type { MetricRequest } from "./metrics/request.js";
 import { findProjectFolder } from "./project/folders.js";
@@ -27,6 +29,7 @@ export type {
   AddedTables,
   AddOptions,
   AddReport,
+  AdviceReport,
   CheckReport,
   Diff,
   FixtureResult,
@@ -38,6 +41,7 @@ export type {
   ServeOptions,
   Server,
   Status,
+  Use,
   Verification,
 };
 
@@ -68,6 +72,8 @@ export interface Warehouse {
   streams(): Promise<Row[]>;
   verify(): Promise<Verification>;
   status(): Promise<Status>;
+  usage(): Promise<Use[]>;
+  advise(): Promise<AdviceReport>;
   diff(selector?: string): Promise<Diff>;
   accept(batch: number): Promise<RunReport>;
   undo(batch: number): Promise<RunReport>;
@@ -104,6 +110,8 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     streams: async () => (await import("./app/live/lag.js")).askStreams(workspace, rows),
     verify: () => verify(workspace),
     status: () => status(workspace),
+    usage: () => usage(workspace),
+    advise: () => advise(workspace),
     diff: (selector) => diff(workspace, selector),
     accept: (batch) => accept(workspace, batch),
     undo: (batch) => undo(workspace, batch),

@@ -1,6 +1,8 @@
 // The use cases that give rows. Each comes down to one query, which the caller streams or saves.
 import { sentenceOf } from "../build/findings.js";
+import { tablesIn } from "../catalog/use/entries-of.js";
 import { isRestricted } from "../control/access.js";
+import type { ReaderKind } from "../control/entries.js";
 import { EngineError, type Reader } from "../engine/engine.js";
 import { countBatches, imbalanceIn, STANDINGS, totalOf } from "../ingest/ledger.js";
 import { compileMetrics } from "../metrics/compile.js";
@@ -13,6 +15,7 @@ import { allOf, selectRows } from "../sql/clauses.js";
 import { literal } from "../sql/quote.js";
 import { renderSql } from "../sql/render.js";
 import { QUERY_STARTS, significantTokens, syntaxOf, withoutSemicolon } from "../sql/tokens.js";
+import { namesOf } from "../sql/types.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { type Problem, usageError } from "../support/problem.js";
 import { suggest } from "../support/words.js";
@@ -21,6 +24,7 @@ import type { Context } from "../warehouse/context.js";
 import { IMAGES, POSITIONS } from "../warehouse/images.js";
 import { FACTS } from "../warehouse/state.js";
 import { policyTables, restricted, type Viewer } from "./access/policies.js";
+import { countRead } from "./counting.js";
 import { footingOf } from "./footing.js";
 import { loadSoundProject, projectOf, reading, requireRun, type Workspace } from "./workspace.js";
 
@@ -43,6 +47,8 @@ export interface Asking extends MetricRequest {
   columns?: readonly string[] | undefined;
   /** Whose row policies hold. */
   viewer?: Viewer | undefined;
+  /** Whose read it counts as. Default: people's. */
+  usedBy?: ReaderKind | undefined;
 }
 
 /** Runs while the warehouse is open. */
@@ -62,6 +68,7 @@ export async function askMetrics<Outcome>(
   const question = toQuestion(project, request);
   return reading(workspace, project, async (published) => {
     requireRun(published);
+    const start = performance.now();
     const { reader, context } = published;
     const { viewer } = request;
     // File names and the engine's messages can tell of rows that are not theirs.
@@ -89,7 +96,10 @@ export async function askMetrics<Outcome>(
         request.columns,
       );
       const basis = fingerprint([sql, footing.versionOf(tables)]);
-      return await consume({ reader, sql, warnings: [...warnings], context, basis });
+      const named = { metrics: namesOf(question.metrics), tables: tablesIn(sql) };
+      return await consume({ reader, sql, warnings: [...warnings], context, basis }).finally(() =>
+        countRead(workspace, project, { ...named, by: request.usedBy, start }),
+      );
     } catch (error) {
       const isRefused = error instanceof EngineError && error.fault === "statement";
       throw isRefused ? usageError(whyUnanswered(question, error, isDiscreet)) : error;
@@ -152,6 +162,8 @@ export async function askQuery<Outcome>(
       if (isConfined) {
         await reader.confine(sql, (await reader.tables()).filter(isOpenToQueries));
       }
+      // Before the rows, since one who has seen enough of them has read the table too.
+      countRead(workspace, project, { tables: tablesIn(query) });
       return await consume({ reader, sql, warnings: [] });
     } catch (error) {
       if (error instanceof EngineError && error.fault === "statement") {

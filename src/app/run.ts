@@ -29,6 +29,7 @@ import {
   writeFact,
 } from "../warehouse/state.js";
 import { validate } from "./check/check.js";
+import { countLanding, countRun } from "./counting.js";
 import { holdFinding, suspects, withNextSteps } from "./remedies.js";
 import { type Choice, selectWork, type Work } from "./selector.js";
 import { outdatedTables } from "./staleness.js";
@@ -125,6 +126,7 @@ function runReading(
     const scratch = join(project.folder, WAREHOUSE_FOLDER, "unpacked");
     await rm(scratch, { recursive: true, force: true });
     const onStart = (file: string) => workspace.onProgress?.(`Reading ${file}`);
+    const landingStart = performance.now();
     const landed = await land(engine, project, sourcesAmong(project, work.tables), {
       run: (last?.id ?? 0) + 1,
       clock,
@@ -132,6 +134,7 @@ function runReading(
       onStart,
       ...again,
     });
+    countLanding(workspace, project, landed.batches, landingStart);
     return publish(workspace, engine, project, {
       work,
       outdated: keepsUp && last ? await prepareOutdated(engine, project, clock) : [],
@@ -226,7 +229,7 @@ export async function publish(
   const refusals = [...(landed?.refusals ?? [])];
   let failures: Finding[] = [];
 
-  const options = { run: id, selected, isFull, onStart };
+  const options = { run: id, selected, isFull, isGauged: true, onStart };
   const published = await buildAndPublish(engine, context, options, async (writer, outcome) => {
     const held = await readRecords(writer, BATCHES, "standing = 'held'");
     failures = [
@@ -269,6 +272,7 @@ export async function publish(
     onStart: (subject) => workspace.onProgress?.(`Sending the ${subject}`),
   });
   failures.push(...sent.failures);
+  await countRun(workspace, project, published.built, work.exports);
 
   const batches = await engine.read((reader) => readRecords(reader, BATCHES));
   const unread = (await findUnread(project, batches)).map(({ finding }) => finding);

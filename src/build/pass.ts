@@ -1,5 +1,6 @@
 // One attempt at building and checking the selected tables, all in one transaction.
 import type { Staged, Writer } from "../engine/engine.js";
+import type { Strain } from "../engine/strain.js";
 import type { Tally } from "../ingest/ledger.js";
 import { storedBehind, withDownstream, withUpstream } from "../project/graph.js";
 import { type Check, isCompanion, isModel, type Table } from "../project/project.js";
@@ -24,12 +25,17 @@ export interface BuiltTable {
   slices: number;
   tally?: Tally | undefined;
   seconds: number;
+  /** The rows that left or came, unless the table is new or the run is a full one. */
+  changed?: number | undefined;
+  strain?: Strain | undefined;
 }
 
 export interface PassOptions {
   run: number;
   selected: ReadonlySet<string>;
   isFull: boolean;
+  /** Measures memory and joins, which takes some milliseconds for each table. */
+  isGauged?: boolean | undefined;
   /** The time, where that is not the clock. */
   at?: string | undefined;
   onStart?: ((table: string) => void) | undefined;
@@ -138,7 +144,7 @@ function isBehind({ context, states }: Pass, name: string): boolean {
 async function buildTable(
   pass: Pass,
   table: Table,
-  { run, isFull, at, onStart }: PassOptions,
+  { run, isFull, isGauged, at, onStart }: PassOptions,
 ): Promise<void> {
   const { context, states, changes } = pass;
   const need: Need = isFull
@@ -149,9 +155,13 @@ async function buildTable(
   }
   onStart?.(table.name);
   const start = performance.now();
+  await (isGauged && table.kind !== "view" ? pass.writer.startGauge() : undefined);
   const result = isModel(table)
     ? await buildModel(pass, table, need)
     : await buildSource(pass, table, need);
+  const strain = isGauged ? await pass.writer.endGauge() : undefined;
+  const own = result.written[0]?.change;
+  const changed = isFull || own === "whole" ? undefined : own?.rows;
   for (const { name, columns, change } of result.written) {
     const before = states.get(name);
     const hasChanged = change === undefined || !isEmpty(change);
@@ -175,7 +185,8 @@ async function buildTable(
   await pass.writer.release(needed.filter((rows) => rows !== "whole"));
   const { isWhole, slices, tally } = result;
   const seconds = (performance.now() - start) / 1000;
-  pass.built.push({ name: table.name, kind: table.kind, isWhole, slices, tally, seconds });
+  const measures = { seconds, changed, strain };
+  pass.built.push({ name: table.name, kind: table.kind, isWhole, slices, tally, ...measures });
   pass.warnings.push(...result.warnings);
 }
 

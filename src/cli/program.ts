@@ -3,6 +3,7 @@ import { VERSION } from "../support/package.js";
 import { problemsIn, TallyhouseError } from "../support/problem.js";
 import { addAccessCommands } from "./commands/access.js";
 import { addAddCommand } from "./commands/add.js";
+import { addAdviceCommands } from "./commands/advise.js";
 import { addBuildCommands } from "./commands/build.js";
 import { addOperateCommands } from "./commands/operate.js";
 import { addReadCommands } from "./commands/read.js";
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   addBuildCommands(program.commandsGroup("Build:"));
   addReadCommands(program.commandsGroup("Read:"));
   addOperateCommands(program.commandsGroup("On call:"));
+  addAdviceCommands(program.commandsGroup("Govern:"));
   addServeCommands(program.commandsGroup("Serve:"));
   addAccessCommands(program);
   return program;

@@ -1,6 +1,7 @@
 import type { PortableFunction } from "../sql/functions.js";
 import type { Column } from "../sql/types.js";
 import type { FlatFile, ScannedFile } from "./flat-file.js";
+import type { Strain } from "./strain.js";
 import type { ValueDialect } from "./values.js";
 
 /**
@@ -13,6 +14,11 @@ export type Row = Record<string, Value>;
 export interface Result<Shape = Row> {
   columns: Column[];
   rows: Shape[];
+}
+
+export interface Size {
+  name: string;
+  bytes: number;
 }
 
 /** Sees one published state of the warehouse for as long as it lives. */
@@ -28,6 +34,8 @@ export interface Reader {
   describe(sql: string): Promise<Column[]>;
   /** The tables and views of the warehouse, by full name. */
   tables(): Promise<string[]>;
+  /** What these stored tables, at least one, take on disk. One that takes nothing may be left out. */
+  sizes(tables: readonly string[]): Promise<Size[]>;
   saveParquet(sql: string, path: string): Promise<void>;
   /** Throws an EngineError with fault "statement" unless this is one SELECT that reads only these tables. */
   confine(sql: string, tables: readonly string[]): Promise<void>;
@@ -69,6 +77,9 @@ export interface Writer extends Reader {
   append(table: string, columns: readonly string[], sql: string): Promise<number>;
   remove(table: string, condition: string): Promise<number>;
   drop(table: string): Promise<void>;
+  /** Measures the writing statements from here to `endGauge`, on an engine that can. */
+  startGauge(): Promise<void>;
+  endGauge(): Promise<Strain | undefined>;
 }
 
 export interface LocalWriter extends Writer {

@@ -61,6 +61,8 @@ const RULES = {
   "GET /sources/:name/batches": [ANALYSTS],
   "GET /sources/:name/rejections": [ANALYSTS],
   "GET /status": [ANALYSTS],
+  "GET /usage": [ANALYSTS],
+  "GET /advice": [ANALYSTS],
   "GET /checks": [ANALYSTS],
   "GET /ledger": [ANALYSTS],
   "GET /rejects": [ANALYSTS],

@@ -5,6 +5,7 @@ import { Page } from "../design/surfaces.js";
 import { t } from "../language/language.js";
 import { Access } from "./access/Access.js";
 import { consoleAddress } from "./addresses.js";
+import { AdvicePage } from "./advice/AdvicePage.js";
 import { Checks } from "./Checks.js";
 import { Exports } from "./Exports.js";
 import { Overview } from "./Overview.js";
@@ -26,6 +27,7 @@ const PARTS = [
   { path: "/sources", label: t("Sources", "数据源") },
   { path: "/checks", label: t("Checks", "质量检查") },
   { path: "/exports", label: t("Exports", "导出") },
+  { path: "/advice", label: t("Advice", "优化") },
   { path: "/sql", label: "SQL" },
   { path: "/access", label: t("Access", "权限"), isForAdmins: true },
 ];
@@ -64,6 +66,7 @@ export default function Console() {
           <Route path="/sources/:name">{({ name }) => <SourcePage key={name} name={name} />}</Route>
           <Route path="/checks" component={Checks} />
           <Route path="/exports" component={Exports} />
+          <Route path="/advice" component={AdvicePage} />
           <Route path="/sql" component={Sql} />
           <Route path="/access" component={Access} />
           <Route>

@@ -11,7 +11,9 @@ import type { LocalWriter, Reader, Result, Staged } from "../engine.js";
 import { confineQuery } from "./confine.js";
 import { dialect } from "./dialect.js";
 import { scanFile } from "./flat-files.js";
+import { type Gauge, startGauge } from "./gauge.js";
 import { toColumn, toEngineError, toRows } from "./results.js";
+import { sizesOf } from "./sizes.js";
 
 /** The errors that a transaction outlives, once it is told to by `SURVIVE_MISTAKES`. */
 const SYNTACTIC = /^(Parser|Binder|Catalog) Error/;
@@ -115,7 +117,8 @@ export function createReader({ instance, connection, timezone }: Session): Reade
     await confineQuery(connection, sql, { allowed, existing: await tables() });
   }
 
-  return { dialect, query, stream, describe, tables, saveParquet, confine };
+  const sizes = (names: readonly string[]) => sizesOf(query, names);
+  return { dialect, query, stream, describe, tables, sizes, saveParquet, confine };
 }
 
 type RelationKind = "table" | "view";
@@ -138,10 +141,12 @@ export function createWriter(session: Session): LocalWriter {
   const staged = new Map<string, Staged>();
   let stagedSoFar = 0;
   let relations: Map<string, RelationKind> | undefined;
+  let gauge: Gauge | undefined;
 
   /** Runs `opening` and `sql` as one statement, and returns how many rows it touched. */
   async function change(opening: string, sql: string): Promise<number> {
     const result = await reporting(connection.runAndReadAll(`${opening}\n${sql}`), 1);
+    gauge?.note();
     return Number(result.getRows()[0]?.[0] ?? 0);
   }
 
@@ -219,6 +224,14 @@ export function createWriter(session: Session): LocalWriter {
     append,
     remove: (table, condition) => change(`delete from ${tableName(table)} where`, condition),
     drop,
+    async startGauge() {
+      gauge = await reporting(startGauge(connection));
+    },
+    async endGauge() {
+      const ending = gauge?.end();
+      gauge = undefined;
+      return ending && reporting(ending);
+    },
   };
   return writer;
 }

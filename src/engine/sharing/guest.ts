@@ -159,6 +159,7 @@ function writerAt(line: Line, session: number, dialect: Dialect): LocalWriter {
     query: remote("query"),
     describe: remote("describe"),
     tables: remote("tables"),
+    sizes: remote("sizes"),
     confine: remote("confine"),
     saveParquet: remote("saveParquet"),
     scanFile: remote("scanFile"),
@@ -174,6 +175,8 @@ function writerAt(line: Line, session: number, dialect: Dialect): LocalWriter {
     append: remote("append"),
     remove: remote("remove"),
     drop: remote("drop"),
+    startGauge: remote("startGauge"),
+    endGauge: remote("endGauge"),
   };
   return writer;
 }

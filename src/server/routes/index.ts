@@ -2,6 +2,7 @@ import { z } from "zod";
 import { describeApi } from "../openapi.js";
 import { Payload, type Route, route } from "../route.js";
 import { ACCESS_ROUTES } from "./access.js";
+import { ADVICE_ROUTES } from "./advice.js";
 import { BOARD_ROUTES } from "./boards.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
@@ -42,6 +43,7 @@ export const ROUTES: Route[] = [
   ...METRIC_ROUTES,
   ...BOARD_ROUTES,
   ...WAREHOUSE_ROUTES,
+  ...ADVICE_ROUTES,
   ...SOURCE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
