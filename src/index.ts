@@ -2,6 +2,7 @@
 import { type AddReport, add } from "./app/add/add.js";
 import { type AddedTables, addTables } from "./app/add/database/add-tables.js";
 import type { AddOptions } from "./app/add/options.js";
+import { type AdviceReport, advise, usage } from "./app/advise.js";
 import { type Answer, askLedger, askMetrics, askQuery, askRejects } from "./app/answers.js";
 import { backup, restore } from "./app/backup.js";
 import { type CheckReport, check } from "./app/check/check.js";
@@ -17,6 +18,7 @@ import { type Verification, verify } from "./app/verify.js";
 import type { Workspace } from "./app/workspace.js";
 import type { Lineage, LineageOptions } from "./catalog/lineage/lineage.js";
 import type { SearchOptions, SearchResult } from "./catalog/search/search.js";
+import type { Use } from "./catalog/use/usage.js";
 import type { Row } from "./engine/engine.js";
 import type { MetricRequest } from "./metrics/request.js";
 import { findProjectFolder } from "./project/folders.js";
@@ -30,6 +32,7 @@ export type {
   AddedTables,
   AddOptions,
   AddReport,
+  AdviceReport,
   CheckReport,
   Diff,
   FixtureResult,
@@ -45,6 +48,7 @@ export type {
   ServeOptions,
   Server,
   Status,
+  Use,
   Verification,
 };
 
@@ -75,6 +79,8 @@ export interface Warehouse {
   streams(): Promise<Row[]>;
   verify(): Promise<Verification>;
   status(): Promise<Status>;
+  usage(): Promise<Use[]>;
+  advise(): Promise<AdviceReport>;
   diff(selector?: string): Promise<Diff>;
   /** Of a table, column, metric or board, by its full name. */
   lineage(name: string, options?: LineageOptions): Promise<Lineage>;
@@ -114,6 +120,8 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     streams: async () => (await import("./app/live/lag.js")).askStreams(workspace, rows),
     verify: () => verify(workspace),
     status: () => status(workspace),
+    usage: () => usage(workspace),
+    advise: () => advise(workspace),
     diff: (selector) => diff(workspace, selector),
     lineage: (name, options) => lineage(workspace, name, options),
     search: (words, options) => searchProject(workspace, words, options),

@@ -3,6 +3,7 @@ import { VERSION } from "../support/package.js";
 import { problemsIn, TallyhouseError } from "../support/problem.js";
 import { addAccessCommands } from "./commands/access.js";
 import { addAddCommand } from "./commands/add.js";
+import { addAdviceCommands } from "./commands/advise.js";
 import { addBuildCommands } from "./commands/build.js";
 import { addLineageCommands } from "./commands/lineage.js";
 import { addOperateCommands } from "./commands/operate.js";
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   addReadCommands(program.commandsGroup("Read:"));
   addOperateCommands(program.commandsGroup("On call:"));
   addLineageCommands(program.commandsGroup("Govern:"));
+  addAdviceCommands(program.commandsGroup("Govern:"));
   addServeCommands(program.commandsGroup("Serve:"));
   addAccessCommands(program);
   return program;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { describeApi } from "../openapi.js";
 import { Payload, type Route, route } from "../route.js";
 import { ACCESS_ROUTES } from "./access.js";
+import { ADVICE_ROUTES } from "./advice.js";
 import { BOARD_ROUTES } from "./boards.js";
 import { LINEAGE_ROUTES } from "./lineage.js";
 import { LIVE_ROUTES } from "./live.js";
@@ -44,6 +45,7 @@ export const ROUTES: Route[] = [
   ...BOARD_ROUTES,
   ...WAREHOUSE_ROUTES,
   ...LINEAGE_ROUTES,
+  ...ADVICE_ROUTES,
   ...SOURCE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
