@@ -1,6 +1,7 @@
 // Writes the JSON Schema of each kind of project file into schemas/, for editors.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { z } from "zod";
+import { approvalsSchema } from "../src/project/schemas/approval.js";
 import { boardSchema } from "../src/project/schemas/board.js";
 import { exportSchema } from "../src/project/schemas/export.js";
 import { fixturesSchema } from "../src/project/schemas/fixture.js";
@@ -18,6 +19,7 @@ const SCHEMAS = {
   source: sourceSchema.partial(),
   model: modelSchema,
   metrics: metricsSchema,
+  approvals: approvalsSchema,
   board: boardSchema.partial(),
   words: wordsSchema,
   export: exportSchema,

@@ -1,9 +1,10 @@
 // What there is to ask about.
+import { standingOf } from "../catalog/dictionary/standing.js";
 import { basesOf, tablesOf } from "../metrics/request.js";
 import { type Ground, offeredDimensions, scopeOf } from "../metrics/scope.js";
 import { metricsIn } from "../project/formula.js";
 import type { BaseMetric, Metric } from "../project/project.js";
-import { unique } from "../support/collections.js";
+import { known, unique } from "../support/collections.js";
 import { GRAINS } from "../support/grains.js";
 import { lackingDimension, type Viewer } from "./access/policies.js";
 import { footingOf } from "./footing.js";
@@ -11,8 +12,18 @@ import { loadSoundProject, reading, type Workspace } from "./workspace.js";
 
 export type MetricEntry = Awaited<ReturnType<typeof describeMetrics>>[number];
 
+/** Each has the status that the dictionary gives it, which need not be its file's. */
+export async function metricCatalog(workspace: Workspace, viewer: Viewer): Promise<MetricEntry[]> {
+  const project = await loadSoundProject(workspace);
+  async function withStatus(entry: MetricEntry): Promise<MetricEntry> {
+    const { status } = await standingOf(project, known(project.metrics, entry.name));
+    return { ...entry, status };
+  }
+  return Promise.all((await builtMetrics({ ...workspace, project }, viewer)).map(withStatus));
+}
+
 /** Those that are built, and that the viewer may ask for. */
-export async function metricCatalog(workspace: Workspace, viewer: Viewer) {
+export async function builtMetrics(workspace: Workspace, viewer: Viewer | undefined) {
   const project = await loadSoundProject(workspace);
   return reading(workspace, project, async (published) => {
     const { reader, context } = published;

@@ -10,9 +10,9 @@ import { wallClock } from "../support/time.js";
 import { deliver } from "./deliver.js";
 import { type ProjectOptions, type RowOptions, workspaceOf } from "./options.js";
 
-function accountName(): string {
+export function accountName(): string {
   try {
-    return userInfo().username;
+    return process.env.SUDO_USER ?? userInfo().username;
   } catch {
     // A container may run under a number that has no name.
     return `user ${process.getuid?.()}`;
@@ -23,7 +23,7 @@ export function acting<Outcome>(
   options: ProjectOptions,
   work: (actor: Actor) => Promise<Outcome>,
 ): Promise<Outcome> {
-  const who = `${process.env.SUDO_USER ?? accountName()} (command)`;
+  const who = `${accountName()} (command)`;
   return withStore(workspaceOf(options), (store) =>
     work({ store, who, address: null, now: Date.now() }),
   );

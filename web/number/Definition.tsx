@@ -1,16 +1,12 @@
+import { Link } from "wouter";
 import { useSite } from "../api/site.js";
 import { Button } from "../design/controls.js";
-import { Badge, Code, Facts } from "../design/surfaces.js";
+import { Code, Facts } from "../design/surfaces.js";
+import { entryAddress, StatusBadge } from "../dictionary/terms.js";
 import { inLanguage, t } from "../language/language.js";
 import { labelOf, nameOf } from "../language/terms.js";
 import { openNumber } from "./address.js";
 import type { NumberProps } from "./NumberPanel.js";
-
-const STATUSES = {
-  draft: <Badge>{t("Draft", "草稿")}</Badge>,
-  approved: <Badge tone="good">{t("Approved", "已审核")}</Badge>,
-  deprecated: <Badge tone="warning">{t("Deprecated", "已弃用")}</Badge>,
-};
 
 /** The metrics that a formula names, each of which opens under the same period and filters. */
 export function Parts({ metric, question, view }: NumberProps) {
@@ -43,11 +39,12 @@ export function Definition(props: NumberProps) {
           [t("Name", "指标名"), <code key="name">{name}</code>],
           [t("Domain", "业务域"), domains.join(" › ")],
           [t("Owner", "负责人"), owner && nameOf(site, owner)],
-          [t("Status", "状态"), STATUSES[status]],
+          [t("Status", "状态"), <StatusBadge key="status" status={status} />],
           [t("Made of", "组成"), parts.length > 0 && <Parts key="parts" {...props} />],
         ]}
       />
       <Code>{lines.join("\n")}</Code>
+      <Link href={entryAddress(name)}>{t("Its page in the dictionary", "在指标字典中查看")}</Link>
     </>
   );
 }

@@ -1,0 +1,36 @@
+import type { Metric, Project } from "../../project/project.js";
+import type { Decision } from "../../project/schemas/approval.js";
+import { unique } from "../../support/collections.js";
+import type { Problem } from "../../support/problem.js";
+import { sentence } from "../../support/words.js";
+import { withParts } from "./parts.js";
+
+/** Oldest first. */
+export function decisionsAbout({ decisions }: Project, { name }: Metric): Decision[] {
+  return decisions.filter(({ metrics }) => metrics.includes(name));
+}
+
+/** By its file or by a decision. Unlike an approval, that outlasts any edit. */
+export function isDeprecated(project: Project, metric: Metric): boolean {
+  return [metric, decisionsAbout(project, metric).at(-1)].some(
+    (one) => one?.status === "deprecated",
+  );
+}
+
+/** For whoever asks for these metrics. A formula is no better than its parts. */
+export function deprecationsIn(project: Project, asked: readonly Metric[]): Problem[] {
+  const used = unique(asked.flatMap((metric) => withParts(project, metric)));
+  return used
+    .filter((metric) => isDeprecated(project, metric))
+    .map((metric) => {
+      const last = decisionsAbout(project, metric).at(-1);
+      const { note, instead } = (last?.status === "deprecated" && last) || {};
+      const what = asked.includes(metric) ? metric.name : `These figures use ${metric.name}, which`;
+      return {
+        cause: `${what} is deprecated${note ? `: ${sentence(note)}` : "."}`,
+        remedy: instead
+          ? `Use ${instead} instead.`
+          : `Ask ${metric.owner ?? "its owner"} what to use instead.`,
+      };
+    });
+}
