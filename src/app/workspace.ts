@@ -12,6 +12,7 @@ import { wallClock } from "../support/time.js";
 import { type Context, contextOf } from "../warehouse/context.js";
 import { FORMAT, migrate, storedFormat, UnusableWarehouse } from "../warehouse/format.js";
 import { lastRun, type Run } from "../warehouse/state.js";
+import { refuseSuperseded } from "./rename/superseded.js";
 
 export const WAREHOUSE_FOLDER = ".tallyhouse";
 
@@ -50,7 +51,10 @@ export async function projectOf({ folder, project }: Workspace): Promise<LoadedP
 
 /** Throws all of the project's mistakes at once, as far as they show without an engine. */
 export async function loadSoundProject(workspace: Workspace): Promise<Project> {
-  const { project, problems } = await projectOf(workspace);
+  return soundOnly(await projectOf(workspace));
+}
+
+export function soundOnly({ project, problems }: LoadedProject): Project {
   if (problems.length > 0) {
     throw new TallyhouseError("usage", problems);
   }
@@ -162,6 +166,7 @@ export function changing<Outcome>(
 ): Promise<Outcome> {
   return inTurn(workspace, () =>
     withEngine(workspace, project, "write", async (engine) => {
+      await refuseSuperseded(project, join(project.folder, WAREHOUSE_FOLDER));
       await (workspace.isHeld ? undefined : migrate(engine));
       return work(engine);
     }),

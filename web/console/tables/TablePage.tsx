@@ -17,6 +17,7 @@ import { useStatus, useTables } from "../queries.js";
 import { NewRun } from "../runs/NewRun.js";
 import { lookOf } from "../State.js";
 import { Columns, type Known, Lineage, Sample, TableChecks, TableRuns } from "./parts.js";
+import { Rename } from "./Rename.js";
 import { KINDS } from "./Tables.js";
 import { tableOf } from "./table-states.js";
 
@@ -107,6 +108,7 @@ export function TablePage({ name }: { name: string }) {
         <SquareTerminal aria-hidden />
         {t("Query", "查询")}
       </Link>
+      {!source && <Rename name={name} />}
       <NewRun select={`${name}+`} label={t("Build", "构建")} />
     </>
   );
