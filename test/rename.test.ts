@@ -81,7 +81,7 @@ describe("a rename", () => {
     ]);
     await expect(project.query("select * from dws.days")).rejects.toThrow("days");
     expect((await project.dictionary()).filter(({ status }) => status !== "approved")).toEqual([]);
-    expect((await project.test()).map(({ problems }) => problems)).toEqual([[], []]);
+    expect((await project.test()).map(({ failures }) => failures)).toEqual([[], []]);
     await expectCarriedOn(project);
     await project.expectVerified();
   });

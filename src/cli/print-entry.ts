@@ -37,13 +37,15 @@ export function describeEntry(entry: DictionaryEntry): string {
         ["Filters", ...filters],
       ]),
     ),
-    ...steps.map(({ table, reads, joins, filters }) =>
-      section(`Through ${table}`, [
-        ["From", reads.join(", ")],
-        ["Joins", ...joins],
-        ["Filters", ...filters],
-      ]),
-    ),
+    ...steps
+      .filter(({ reads, filters }) => reads.length + filters.length > 0)
+      .map(({ table, reads, joins, filters }) =>
+        section(`Through ${table}`, [
+          ["From", reads.join(", ")],
+          ["Joins", ...joins],
+          ["Filters", ...filters],
+        ]),
+      ),
   ];
   return sections.join("\n\n");
 }

@@ -7,6 +7,7 @@ import { useApi } from "../api/hooks.js";
 import { useSite } from "../api/site.js";
 import { Loaded } from "../design/states.js";
 import { Card, Facts, Page } from "../design/surfaces.js";
+import { dimensionChoices } from "../explorer/choices.js";
 import { inLanguage, t } from "../language/language.js";
 import { nameOf, own } from "../language/terms.js";
 import { Decide } from "./Decide.js";
@@ -16,7 +17,10 @@ import { KINDS, MetricLinks, StatusBadge } from "./terms.js";
 
 function Business({ entry }: { entry: DictionaryEntry }) {
   const site = useSite();
-  const { definition, purpose, domain, subdomain, owner, unit, dimensions, parts, usedBy } = entry;
+  const { definition, purpose, domain, subdomain, owner, unit, parts, usedBy } = entry;
+  // The explorer offers each dimension under one of its names only.
+  const built = site.metrics.get(entry.name);
+  const dimensions = built ? dimensionChoices(site, [built]) : entry.dimensions;
   const domains = [domain, subdomain].flatMap((one) => (one ? nameOf(site, one) : []));
   const unwritten = <span className="quiet">{t("Not written yet", "尚未填写")}</span>;
   return (

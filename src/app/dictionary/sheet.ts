@@ -44,7 +44,7 @@ export async function askSheet<Outcome>(
   headings = Object.keys(CELLS) as readonly Heading[],
 ): Promise<Outcome> {
   const columns = headings.map((name) => ({ name, type: "varchar" }));
-  const rows = entries.map((entry) => headings.map((heading) => CELLS[heading](entry) || null));
+  const rows = entries.map((entry) => headings.map((heading) => CELLS[heading](entry) ?? ""));
   const sql = selectRows(columns, rows);
   return reading(workspace, await loadSoundProject(workspace), ({ reader }) =>
     consume({ reader, sql, warnings: doubtsAbout(entries) }),

@@ -32,7 +32,16 @@ type Entry = Omit<Event, "changed"> & { covers?: Ingredients | undefined };
 
 const shippedProjects = new WeakMap<Project, Promise<Project>>();
 
+/** Every page of the web app asks for all of them. Each loaded project has metrics of its own. */
+const standings = new WeakMap<Metric, Standing>();
+
 export async function standingOf(project: Project, metric: Metric): Promise<Standing> {
+  const standing = standings.get(metric) ?? (await findStanding(project, metric));
+  standings.set(metric, standing);
+  return standing;
+}
+
+async function findStanding(project: Project, metric: Metric): Promise<Standing> {
   const entries: Entry[] = [
     ...(await approvalByPack(project, metric)),
     ...decisionsAbout(project, metric),
