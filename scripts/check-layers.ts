@@ -10,6 +10,7 @@ const LAYERS = [
   "server",
   "schedule",
   "app",
+  "catalog",
   "export",
   "output",
   "boards",

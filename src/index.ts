@@ -6,10 +6,18 @@ import { type Answer, askLedger, askMetrics, askQuery, askRejects } from "./app/
 import { backup, restore } from "./app/backup.js";
 import { type CheckReport, check } from "./app/check/check.js";
 import { accept, undo } from "./app/decide.js";
+import { decideMetrics, type Verdict } from "./app/dictionary/decide.js";
+import { type DictionaryEntry, dictionary } from "./app/dictionary/dictionary.js";
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
 import { type PlannedStep, preview } from "./app/preview.js";
+import {
+  finishRename,
+  type RenameOptions,
+  type RenameReport,
+  rename,
+} from "./app/rename/rename.js";
 import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./app/run.js";
 import { type Status, status } from "./app/status.js";
 import { type Verification, verify } from "./app/verify.js";
@@ -28,16 +36,20 @@ export type {
   AddOptions,
   AddReport,
   CheckReport,
+  DictionaryEntry,
   Diff,
   FixtureResult,
   MetricRequest,
   PlannedStep,
   ReloadOptions,
+  RenameOptions,
+  RenameReport,
   RunOptions,
   RunReport,
   ServeOptions,
   Server,
   Status,
+  Verdict,
   Verification,
 };
 
@@ -71,6 +83,13 @@ export interface Warehouse {
   diff(selector?: string): Promise<Diff>;
   accept(batch: number): Promise<RunReport>;
   undo(batch: number): Promise<RunReport>;
+  /** Of these names or patterns. Default: every metric. */
+  dictionary(metrics?: readonly string[]): Promise<DictionaryEntry[]>;
+  /** Approves or deprecates metrics, or sets them back to draft. Gives their names. */
+  decideMetrics(verdict: Verdict): Promise<string[]>;
+  rename(from: string, to: string, options?: RenameOptions): Promise<RenameReport>;
+  /** Completes one that was cut short. */
+  finishRename(): Promise<RenameReport>;
   backup(file: string): Promise<void>;
   /** Gives the file that keeps what was replaced, if there was anything. */
   restore(file: string): Promise<string | undefined>;
@@ -107,6 +126,10 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     diff: (selector) => diff(workspace, selector),
     accept: (batch) => accept(workspace, batch),
     undo: (batch) => undo(workspace, batch),
+    dictionary: (metrics) => dictionary(workspace, { metrics }),
+    decideMetrics: async (verdict) => (await decideMetrics(workspace, verdict)).metrics,
+    rename: (from, to, options) => rename(workspace, from, to, options),
+    finishRename: () => finishRename(workspace),
     backup: (file) => backup(workspace, file),
     restore: (file) => restore(workspace, file),
     async serve(options) {

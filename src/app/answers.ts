@@ -1,5 +1,6 @@
 // The use cases that give rows. Each comes down to one query, which the caller streams or saves.
 import { sentenceOf } from "../build/findings.js";
+import { deprecationsIn } from "../catalog/dictionary/deprecation.js";
 import { isRestricted } from "../control/access.js";
 import { EngineError, type Reader } from "../engine/engine.js";
 import { countBatches, imbalanceIn, STANDINGS, totalOf } from "../ingest/ledger.js";
@@ -70,6 +71,7 @@ export async function askMetrics<Outcome>(
     const tables = question.bases.flatMap(tablesOf);
     const warnings = new Set([
       ...question.warnings,
+      ...deprecationsIn(project, question.metrics),
       ...unfinishedPeriodsIn(question, context.asOf),
       ...footing.doubtsAbout([...tables, ...policyTables(project, viewer)], isDiscreet),
     ]);

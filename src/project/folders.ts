@@ -5,6 +5,7 @@ import { glob } from "tinyglobby";
 import { decodeText } from "../support/encoding.js";
 import { messageOf, type Problem, usageError } from "../support/problem.js";
 import type { Pack } from "./project.js";
+import { JOURNAL_FILE } from "./renaming.js";
 
 export const PROJECT_FILE = "tallyhouse.yaml";
 
@@ -32,6 +33,8 @@ const PATTERNS = [
   "maps/*.csv",
   "holidays.csv",
   "words.yaml",
+  "approvals.yaml",
+  JOURNAL_FILE,
 ];
 
 /** The given folder, or the nearest one above it, that holds a project. */

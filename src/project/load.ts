@@ -1,11 +1,14 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { fingerprint } from "../support/fingerprint.js";
 import { VERSION } from "../support/package.js";
-import { type Problem, TallyhouseError } from "../support/problem.js";
+import { type Problem, TallyhouseError, usageError } from "../support/problem.js";
+import { APPROVALS_FILE, loadDecisions } from "./approvals.js";
 import { loadBoards } from "./boards.js";
 import { calendarModel } from "./calendar.js";
 import { loadConnections } from "./connections.js";
+import { type Edits, ownFile, withEdits } from "./edits.js";
 import { readVariables, type Unset, withVariables } from "./environment.js";
 import { loadExports } from "./exports.js";
 import { loadFixtures } from "./fixtures.js";
@@ -15,6 +18,7 @@ import { loadMaps } from "./maps.js";
 import { loadMetrics } from "./metrics.js";
 import { loadPacks } from "./packs.js";
 import type { Project } from "./project.js";
+import { JOURNAL_FILE, UNFINISHED_RENAME } from "./renaming.js";
 import { type ProjectFile, projectSchema } from "./schemas/project.js";
 import { loadServing } from "./serving.js";
 import { resolveSettings } from "./settings.js";
@@ -29,9 +33,17 @@ export interface LoadedProject {
 }
 
 /** Reads a project and its packs. Throws only if it cannot even tell which files belong to it. */
-export async function loadProject(folder: string): Promise<LoadedProject> {
+export async function loadProject(
+  folder: string,
+  edits: Edits = new Map(),
+): Promise<LoadedProject> {
+  const readAt = Date.now();
+  if (!edits.has(JOURNAL_FILE) && existsSync(join(folder, JOURNAL_FILE))) {
+    throw usageError(UNFINISHED_RENAME);
+  }
   const problems: Problem[] = [];
-  const text = await readText(join(folder, PROJECT_FILE), PROJECT_FILE, problems);
+  const text =
+    edits.get(PROJECT_FILE) ?? (await readText(join(folder, PROJECT_FILE), PROJECT_FILE, problems));
   const parsed = parseYaml(text, { file: PROJECT_FILE, line: 1 }, problems);
   const yaml = parsed && withVariables(parsed, await readVariables(folder));
   const isUnreadable = !yaml || problems.length > 0;
@@ -51,7 +63,7 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
   }
   const files = [
     ...packs.flatMap((pack) => pack.files),
-    ...(await readFolder(folder, "", undefined, problems)),
+    ...withEdits(await readFolder(folder, "", undefined, problems), edits),
   ];
   const under = (start: string) => files.filter(({ path }) => path.toLowerCase().startsWith(start));
 
@@ -83,6 +95,7 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     maps,
     sources,
     ...loadMetrics(loading, under("metrics/"), tables),
+    decisions: loadDecisions(under(APPROVALS_FILE), problems),
     boards: loadBoards(loading, under("boards/")),
     words: loadWords(under("words.yaml"), problems),
     exports: loadExports(loading, under("exports/")),
@@ -91,6 +104,8 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
       reports: under("reports/"),
     }),
     readFixtures: (found) => loadFixtures({ ...loading, problems: found }, under("tests/")),
+    files: [ownFile(PROJECT_FILE, text), ...files],
+    readAt,
     fingerprint: fingerprint([
       VERSION,
       text,

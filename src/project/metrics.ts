@@ -96,7 +96,8 @@ function loadMetric(
   }
   const { better, domain, subdomain, owner, label = {}, definition = {}, status = "draft" } = file;
   const unit = file.unit ?? (file.share === undefined ? undefined : "rate");
-  const basics = { name, label, definition, unit, better, domain, subdomain, owner, status, at };
+  const words = { label, definition, purpose: file.purpose ?? {} };
+  const basics = { name, ...words, unit, better, domain, subdomain, owner, status, at };
   const [aggregate, ...others] = AGGREGATES.filter((kind) => file[kind] !== undefined);
 
   if (!METRIC_NAME.test(name) || isGrain(name)) {

@@ -3,8 +3,10 @@ import type { Literal } from "../sql/quote.js";
 import type { ValueType } from "../sql/types.js";
 import type { Place, Problem } from "../support/problem.js";
 import type { Board } from "./boards.js";
+import type { TextFile } from "./folders.js";
 import type { Formula } from "./formula.js";
 import { hasRemoteFiles } from "./remote-files.js";
+import type { Decision } from "./schemas/approval.js";
 import type { CheckFile } from "./schemas/check.js";
 import type { ConnectionFile } from "./schemas/connection.js";
 import type { EngineConfig } from "./schemas/engine.js";
@@ -34,11 +36,17 @@ export interface Project extends Serving {
   tables: Map<string, Table>;
   metrics: Map<string, Metric>;
   summaries: Summary[];
+  /** About metrics, oldest first. */
+  decisions: Decision[];
   boards: Board[];
   words: Glossary;
   exports: Map<string, Export>;
   /** Read only on demand, since a run needs none. Adds their mistakes to `problems`. */
   readFixtures(problems: Problem[]): Fixture[];
+  /** What it was loaded from: its own files and its packs'. */
+  files: TextFile[];
+  /** When reading them began, in epoch milliseconds. */
+  readAt: number;
   /** Changes when any file of the project or its packs does. */
   fingerprint: string;
 }
@@ -188,6 +196,7 @@ interface MetricBasics {
   name: string;
   label: { en?: string | undefined; zh?: string | undefined };
   definition: { en?: string | undefined; zh?: string | undefined };
+  purpose: { en?: string | undefined; zh?: string | undefined };
   unit: string | undefined;
   better: MetricFile["better"];
   domain: string | undefined;

@@ -5,7 +5,15 @@ import type { FastifyInstance } from "fastify";
 import { PACKAGE_FOLDER } from "../support/package.js";
 
 /** The addresses under which the one page is served. It reads the rest of the address itself. */
-const PAGES = ["/", "/boards/*", "/explore", "/console", "/console/*"];
+const PAGES = [
+  "/",
+  "/boards/*",
+  "/explore",
+  "/dictionary",
+  "/dictionary/*",
+  "/console",
+  "/console/*",
+];
 
 /** Nothing comes from elsewhere, and no text can become a script. The SQL editor sets its own styles. */
 const POLICY = [

@@ -15,6 +15,7 @@ async function servingShop(config = "") {
   const project = createProject({
     ...SHOP,
     "boards/shop.yaml": BOARD,
+    "models/dws/one.sql": "select 1 as one",
     "tallyhouse.yaml": `${POLICY}\n${config}`,
   });
   await project.deliver();
@@ -49,6 +50,11 @@ const RULES = {
   "GET /metrics/values": [VIEWERS, `${SALES}&dimension=store`],
   "GET /metrics/sql": [VIEWERS, SALES],
   "GET /metrics/freshness": [VIEWERS, SALES],
+  "GET /dictionary": [VIEWERS],
+  "GET /dictionary/rows": [VIEWERS],
+  "GET /dictionary/metrics/:name": [VIEWERS],
+  "PUT /dictionary/metrics/:name/status": [["admin"], "", { status: "approved" }],
+  "POST /tables/:name/rename": [["admin"], "", { to: "ads.one", dryRun: true }],
   "GET /site": [VIEWERS],
   "GET /boards": [VIEWERS],
   "GET /boards/:name/lists/:tile": [VIEWERS],
@@ -121,6 +127,8 @@ describe("every route", () => {
       const [method, path] = name.split(" ");
       const named = path
         .replace("sources/:name", "sources/sales")
+        .replace("metrics/:name", "metrics/shop.sales")
+        .replace("tables/:name/rename", "tables/dws.one/rename")
         .replace("tables/:name", "tables/dwd.sales")
         .replace("boards/:name/lists/:tile", "boards/shop/lists/1")
         .replace(":name", "new");

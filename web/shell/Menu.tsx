@@ -1,4 +1,4 @@
-import { Compass, MonitorPlay, Wrench } from "lucide-react";
+import { BookOpen, Compass, MonitorPlay, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { groupBy } from "../../src/support/collections.js";
@@ -29,6 +29,10 @@ export function ToolLinks() {
       <MenuLink to="/explore">
         <Compass aria-hidden />
         {t("Explore", "探索")}
+      </MenuLink>
+      <MenuLink to="/dictionary">
+        <BookOpen aria-hidden />
+        {t("Dictionary", "指标字典")}
       </MenuLink>
       {hasConsole(site) && (
         <MenuLink to="/console">

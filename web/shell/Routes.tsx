@@ -12,6 +12,7 @@ import { Frame } from "./Frame.js";
 import { hasConsole } from "./Menu.js";
 
 const Explorer = lazy(() => import("../explorer/Explorer.js"));
+const Dictionary = lazy(() => import("../dictionary/Dictionary.js"));
 const Console = lazy(() => import("../console/Console.js"));
 const Wall = lazy(() => import("../wall/Wall.js"));
 
@@ -40,6 +41,7 @@ export function Routes() {
           <Switch>
             <Route path="/" component={Home} />
             <Route path="/explore" component={Explorer} />
+            <Route path="/dictionary" nest component={Dictionary} />
             {hasConsole(site) && <Route path="/console" nest component={Console} />}
             <Route>{board ? <BoardPage key={board.name} board={board} /> : <Missing />}</Route>
           </Switch>

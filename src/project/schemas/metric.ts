@@ -36,6 +36,7 @@ const shared = {
 const metric = fields({
   label: bilingual.optional(),
   definition: bilingual.optional().describe("What the number means, in business words."),
+  purpose: bilingual.optional().describe("What it is used for."),
   unit: name.optional().describe('Free text. "rate" marks a fraction, compared by difference.'),
   better: z.enum(["higher", "lower"]).optional().describe("Colours a change as good or bad."),
   ...shared,

@@ -3,8 +3,10 @@ import { describeApi } from "../openapi.js";
 import { Payload, type Route, route } from "../route.js";
 import { ACCESS_ROUTES } from "./access.js";
 import { BOARD_ROUTES } from "./boards.js";
+import { DICTIONARY_ROUTES } from "./dictionary.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
+import { RENAME_ROUTES } from "./rename.js";
 import { RUN_ROUTES } from "./runs.js";
 import { SOURCE_ROUTES } from "./sources.js";
 import { WAREHOUSE_ROUTES } from "./warehouse.js";
@@ -40,10 +42,12 @@ export const ROUTES: Route[] = [
   }),
 
   ...METRIC_ROUTES,
+  ...DICTIONARY_ROUTES,
   ...BOARD_ROUTES,
   ...WAREHOUSE_ROUTES,
   ...SOURCE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
+  ...RENAME_ROUTES,
   ...ACCESS_ROUTES,
 ];
