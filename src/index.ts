@@ -7,11 +7,19 @@ import { type Answer, askLedger, askMetrics, askQuery, askRejects } from "./app/
 import { backup, restore } from "./app/backup.js";
 import { type CheckReport, check } from "./app/check/check.js";
 import { accept, undo } from "./app/decide.js";
+import { decideMetrics, type Verdict } from "./app/dictionary/decide.js";
+import { type DictionaryEntry, dictionary } from "./app/dictionary/dictionary.js";
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
 import { lineage, searchProject } from "./app/lineage.js";
 import { type PlannedStep, preview } from "./app/preview.js";
+import {
+  finishRename,
+  type RenameOptions,
+  type RenameReport,
+  rename,
+} from "./app/rename/rename.js";
 import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./app/run.js";
 import { type Status, status } from "./app/status.js";
 import { type Verification, verify } from "./app/verify.js";
@@ -34,6 +42,7 @@ export type {
   AddReport,
   AdviceReport,
   CheckReport,
+  DictionaryEntry,
   Diff,
   FixtureResult,
   Lineage,
@@ -41,6 +50,8 @@ export type {
   MetricRequest,
   PlannedStep,
   ReloadOptions,
+  RenameOptions,
+  RenameReport,
   RunOptions,
   RunReport,
   SearchOptions,
@@ -49,6 +60,7 @@ export type {
   Server,
   Status,
   Use,
+  Verdict,
   Verification,
 };
 
@@ -87,6 +99,13 @@ export interface Warehouse {
   search(words: string, options?: SearchOptions): Promise<SearchResult>;
   accept(batch: number): Promise<RunReport>;
   undo(batch: number): Promise<RunReport>;
+  /** Of these names or patterns. Default: every metric. */
+  dictionary(metrics?: readonly string[]): Promise<DictionaryEntry[]>;
+  /** Approves or deprecates metrics, or sets them back to draft. Gives their names. */
+  decideMetrics(verdict: Verdict): Promise<string[]>;
+  rename(from: string, to: string, options?: RenameOptions): Promise<RenameReport>;
+  /** Completes one that was cut short. */
+  finishRename(): Promise<RenameReport>;
   backup(file: string): Promise<void>;
   /** Gives the file that keeps what was replaced, if there was anything. */
   restore(file: string): Promise<string | undefined>;
@@ -127,6 +146,10 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     search: (words, options) => searchProject(workspace, words, options),
     accept: (batch) => accept(workspace, batch),
     undo: (batch) => undo(workspace, batch),
+    dictionary: (metrics) => dictionary(workspace, { metrics }),
+    decideMetrics: async (verdict) => (await decideMetrics(workspace, verdict)).metrics,
+    rename: (from, to, options) => rename(workspace, from, to, options),
+    finishRename: () => finishRename(workspace),
     backup: (file) => backup(workspace, file),
     restore: (file) => restore(workspace, file),
     async serve(options) {

@@ -5,8 +5,10 @@ import { ACCESS_ROUTES } from "./access.js";
 import { ADVICE_ROUTES } from "./advice.js";
 import { BOARD_ROUTES } from "./boards.js";
 import { LINEAGE_ROUTES } from "./lineage.js";
+import { DICTIONARY_ROUTES } from "./dictionary.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
+import { RENAME_ROUTES } from "./rename.js";
 import { RUN_ROUTES } from "./runs.js";
 import { SOURCE_ROUTES } from "./sources.js";
 import { WAREHOUSE_ROUTES } from "./warehouse.js";
@@ -42,6 +44,7 @@ export const ROUTES: Route[] = [
   }),
 
   ...METRIC_ROUTES,
+  ...DICTIONARY_ROUTES,
   ...BOARD_ROUTES,
   ...WAREHOUSE_ROUTES,
   ...LINEAGE_ROUTES,
@@ -49,5 +52,6 @@ export const ROUTES: Route[] = [
   ...SOURCE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
+  ...RENAME_ROUTES,
   ...ACCESS_ROUTES,
 ];
