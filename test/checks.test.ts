@@ -162,27 +162,6 @@ test("freshness goes by the clock, and a warning publishes and stays in status",
   expect((await project.status()).items).toMatchObject([{ state: "warning" }]);
 });
 
-test("a day's row count is compared with the days before it", async () => {
-  const perDay = [100, 4, 4, 2, 7, 0, 1];
-  const rows = perDay.flatMap((count, day) =>
-    Array.from({ length: count }, (_, at) => `${day * 1000 + at},2026-03-0${day + 1},S1,1`),
-  );
-  const project = createProject({
-    "sources/orders.yaml":
-      ORDERS + checks("name: usual, severity: warn, row_count: { by: day, days: 2 }"),
-    "inbox/orders/1.csv": csv(...rows),
-  });
-  async function oddDayBefore(asOf) {
-    const { warnings } = await project.deliver({}, { asOf, select: "orders" });
-    return warnings[0]?.sample.rows[0];
-  }
-  expect(await oddDayBefore("2026-03-02")).toBeUndefined();
-  expect(await oddDayBefore("2026-03-03")).toEqual({ day: "2026-03-02", row_count: 4, usual: 100 });
-  expect(await oddDayBefore("2026-03-05 23:00")).toBeUndefined();
-  expect(await oddDayBefore("2026-03-06")).toEqual({ day: "2026-03-05", row_count: 7, usual: 3 });
-  expect(await oddDayBefore("2026-03-07")).toEqual({ day: "2026-03-06", row_count: 0, usual: 4.5 });
-});
-
 test("a query selects the failing rows, and a check that cannot run blocks", async () => {
   const twice = "query: select store from dwd.orders group by store having count(*) > 1";
   const project = createProject({
@@ -204,7 +183,12 @@ test.each([
   ["name: lost, references: { columns: store, table: dwd.order }", 'Did you mean "dwd.orders"'],
   ["name: odd, references: { columns: [store, day], table: dwd.orders }", "key"],
   ["name: slow, freshness: { column: day, within: soon }", "such as 30m"],
-  ["name: upside, row_count: { by: day, at_least: 3 }", "at_least"],
+  ["name: usual, forecast: { of: sum(amount) }", "either a metric, or by"],
+  ["name: usual, forecast: { by: store }", "store is not a date"],
+  ["name: usual, forecast: { by: day, of: max(store) }", "max(store) is not a number"],
+  ["name: usual, forecast: { by: day, of: amount }", "amount"],
+  ["name: usual, forecast: { by: day, accept: 2026-02-30 }", "Write a day"],
+  ["name: usual, forecast: { metric: sales }", 'no metric "sales"'],
 ])("the mistake in { %s } is found without data", async (check, message) => {
   const project = createProject({ "sources/orders.yaml": ORDERS + checks(check) });
   const error = await project.check().catch((thrown) => thrown);

@@ -1,4 +1,4 @@
-// Every kind of check comes down to a select of the rows that fail it.
+// Every kind of check but a forecast comes down to a select of the rows that fail it.
 import { UNIQUE_KEY } from "../project/checks.js";
 import { type Check, isModel, type Project, type Table } from "../project/project.js";
 import { allOf, bracketed } from "../sql/clauses.js";
@@ -42,7 +42,7 @@ export function checkSql(
 /** In the project's SQL, still to be rendered. */
 function selectFailing(project: Project, table: Table, check: Check): string {
   const own = tableName(table.name);
-  const { expect, references, total, freshness, row_count } = check;
+  const { expect, references, total, freshness } = check;
   if (expect !== undefined) {
     return `select * from ${own} where not ${bracketed(expect)}`;
   }
@@ -66,7 +66,7 @@ function selectFailing(project: Project, table: Table, check: Check): string {
       from (select max(${bracketed(freshness.column)}) as newest from ${own}) as latest
       where newest is null or seconds_between(newest, as_of()) > ${freshness.within}`;
   }
-  return row_count ? selectOddDay(own, row_count) : (check.query ?? "");
+  return check.query ?? "";
 }
 
 /** The two selects that must agree. */
@@ -85,28 +85,4 @@ export function selectComparison(total: string, expected: string, tolerance: num
 
 export function referredKey(project: Project, { key, table }: References): string[] {
   return key ?? project.tables.get(table)?.key ?? [];
-}
-
-/** Days before the table's first row are left out of the mean, so that a new table is not odd. */
-function selectOddDay(
-  table: string,
-  { by, days, at_least, at_most }: NonNullable<Check["row_count"]>,
-): string {
-  return `
-    with aged as (
-      select ratio(seconds_between(cast(${bracketed(by)} as date), as_of_date()), 86400) as days_old
-      from ${table}
-    ),
-    counted as (
-      select
-        count(case when days_old = 1 then 1 end) as row_count,
-        ratio(
-          count(case when days_old between 2 and ${days + 1} then 1 end),
-          least(max(days_old) - 1, ${days})
-        ) as usual
-      from aged
-    )
-    select cast(add_seconds(as_of_date(), -86400) as date) as day, row_count, usual
-    from counted
-    where usual > 0 and row_count not between usual * ${at_least} and usual * ${at_most}`;
 }

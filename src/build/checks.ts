@@ -7,33 +7,43 @@ import { counted, spanOf } from "../support/words.js";
 import type { CheckResult } from "../warehouse/state.js";
 import { referredKey } from "./check-sql.js";
 import { keepColumns } from "./findings.js";
+import { describeForecast, remedyForDays } from "./forecast/wording.js";
 import type { Measured } from "./measure.js";
 import type { Surroundings } from "./steps.js";
 
 export async function resultOf(
   table: Table,
   check: Check,
-  { failingRows, sample }: Measured,
+  { failingRows, sample, forecast, failingDays }: Measured,
 ): Promise<Omit<CheckResult, "run">> {
-  const result = { table: table.name, name: check.name, severity: check.severity, failingRows };
+  const { name, severity } = check;
+  const result = { table: table.name, name, severity, failingRows, forecast: forecast ?? null };
   if (failingRows === 0) {
     return { ...result, passed: true, finding: null };
   }
-  const isOfWholeTable = check.total || check.freshness || check.row_count;
+  const isOfWholeTable = check.total || check.freshness || forecast;
   const extent = isOfWholeTable ? "" : ` in ${counted(failingRows, "row")}`;
   const demand = check.description ?? demandOf(check);
+  const sentences = [
+    `${table.name} fails the check ${name}${extent}.`,
+    demand,
+    forecast && describeForecast(forecast),
+  ];
   const finding = {
     place: check.at(),
-    cause: `${table.name} fails the check ${check.name}${extent}. ${demand}`.trim(),
-    remedy: check.severity === "block" ? remedyFor(check) : "",
+    cause: sentences.filter(Boolean).join(" "),
+    remedy: failingDays ? remedyForDays(failingDays) : remedyFor(check),
     sample: telling(table, check, await sample()),
     about: "check" as const,
   };
   return { ...result, passed: false, finding };
 }
 
-function remedyFor({ freshness, row_count }: Check): string {
-  return freshness || row_count
+function remedyFor({ freshness, severity }: Check): string {
+  if (severity === "warn") {
+    return "";
+  }
+  return freshness
     ? `Have the missing data sent, and run again. If the data is right, loosen the check or give it "severity: warn".`
     : "Correct the data or the SQL, and run again.";
 }
@@ -72,7 +82,7 @@ function telling({ key }: Table, { expect, references }: Check, sample: Result):
   return keepColumns(sample, (name) => wanted.includes(name.toLowerCase()));
 }
 
-function demandOf({ expect, references, total, freshness, row_count }: Check): string {
+function demandOf({ expect, references, total, freshness }: Check): string {
   if (references) {
     return `Each ${references.columns.join(", ")} must be in ${references.table}.`;
   }
@@ -81,10 +91,6 @@ function demandOf({ expect, references, total, freshness, row_count }: Check): s
   }
   if (freshness) {
     return `The newest ${freshness.column} must be at most ${spanOf(freshness.within)} old.`;
-  }
-  if (row_count) {
-    const { at_least, at_most, days } = row_count;
-    return `A day must have ${at_least} to ${at_most} times the mean rows of the ${counted(days, "day")} before it.`;
   }
   return expect === undefined ? "" : `Expected: ${expect.trim()}.`;
 }

@@ -7,6 +7,7 @@ import { bracketed } from "../sql/clauses.js";
 import { renderSql } from "../sql/render.js";
 import { significantTokens } from "../sql/tokens.js";
 import { rowsAmong } from "../warehouse/changes.js";
+import type { Forecast } from "../warehouse/forecasts.js";
 import type { Checked } from "../warehouse/state.js";
 import { additiveOver, selectGain } from "./additive.js";
 import { checkSql, selectComparison, sidesOf } from "./check-sql.js";
@@ -18,6 +19,9 @@ export interface Measured {
   /** What the next measuring can start from. */
   figures: Checked["figures"];
   sample(): Promise<Result>;
+  /** These two are of a check that learns. */
+  forecast?: Forecast | undefined;
+  failingDays?: string[];
 }
 
 /** `last` is absent unless it is of the check as it is now defined. */

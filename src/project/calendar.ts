@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { selectRows } from "../sql/clauses.js";
 import { dateLiteral } from "../sql/quote.js";
-import type { Problem } from "../support/problem.js";
+import type { Place, Problem } from "../support/problem.js";
 import { dayOf, parseTime } from "../support/time.js";
 import { suggest } from "../support/words.js";
 import type { TextFile } from "./folders.js";
@@ -14,18 +14,44 @@ const LAST_DAY = "2099-12-31";
 /** `make_up`: a weekend day that is worked in exchange for a holiday. `ordinary` undoes either. */
 const DAY_KINDS = ["holiday", "make_up", "ordinary"];
 
+const PROMOTION_COLUMNS = ["first_day", "last_day", "name"] as const;
+const EFFECTS = ["more", "less"];
+
 type SpecialDay = [kind: string, name: string | null, chineseName: string | null];
 
-/** The file that defines `dim.date`, as if every project had written it. */
-export function calendarModel(
+export interface Promotion {
+  name: string;
+  /** Both included. */
+  firstDay: string;
+  lastDay: string;
+  /** It brings less business, not more, as a stocktaking does. */
+  isLull: boolean;
+}
+
+export interface Calendar {
+  holidays: ProjectFile["holidays"];
+  /** The holidays and make-up days, as `dim.date` has them. */
+  days: ReadonlyMap<string, SpecialDay>;
+  /** No two share a day. */
+  promotions: readonly Promotion[];
+}
+
+export function loadCalendar(
   holidays: ProjectFile["holidays"],
-  holidayFiles: readonly TextFile[],
+  filesAt: (path: string) => readonly TextFile[],
   problems: Problem[],
-): TextFile {
+): Calendar {
   const days = new Map([
     ...(holidays === "china" ? chineseDays() : []),
-    ...holidayFiles.flatMap((file) => ownDays(file, problems)),
+    ...filesAt("holidays.csv").flatMap((file) => ownDays(file, problems)),
   ]);
+  // The project's own file comes last, and replaces a pack's.
+  const file = filesAt("promotions.csv").at(-1);
+  return { holidays, days, promotions: file ? promotionsIn(file, problems) : [] };
+}
+
+/** The file that defines `dim.date`, as if every project had written it. */
+export function calendarModel({ holidays, days }: Calendar): TextFile {
   const columns = ["kind", "name", "name_zh"].map((name) => ({ name, type: "varchar" }));
   const specialDays = selectRows(
     [{ name: "day", type: "date" }, ...columns],
@@ -86,17 +112,72 @@ function ownDays(file: TextFile, problems: Problem[]): [string, SpecialDay][] {
   const days: [string, SpecialDay][] = [];
   for (const { cells, place } of readSmallCsv(file, ["day", "kind", "name"], problems)) {
     const [typedDay = "", typedKind = "", name] = cells;
-    const time = parseTime(typedDay, "UTC");
+    const day = readDay(typedDay, place, problems);
     const kind = typedKind.toLowerCase();
-    if (time === undefined) {
-      const remedy = "Write the year first, as in 2027-01-01.";
-      problems.push({ place, cause: `"${typedDay}" is not a day.`, remedy });
-    } else if (!DAY_KINDS.includes(kind)) {
+    if (day === undefined) {
+      continue;
+    }
+    if (DAY_KINDS.includes(kind)) {
+      days.push([day, [kind, name || null, name || null]]);
+    } else {
       const remedy = suggest(kind, DAY_KINDS, "Correct it.");
       problems.push({ place, cause: `"${typedKind}" is not a kind of day.`, remedy });
-    } else {
-      days.push([dayOf(time), [kind, name || null, name || null]]);
     }
   }
   return days;
+}
+
+function promotionsIn(file: TextFile, problems: Problem[]): Promotion[] {
+  const hasEffects = /^(?=.*first_day).*\beffect\b/im.test(file.text);
+  const columns = hasEffects ? ([...PROMOTION_COLUMNS, "effect"] as const) : PROMOTION_COLUMNS;
+  const promotions: Promotion[] = [];
+  for (const { cells, place } of readSmallCsv(file, columns, problems)) {
+    const [first = "", last, name = "", typedEffect] = cells;
+    const firstDay = readDay(first, place, problems);
+    const lastDay = last ? readDay(last, place, problems) : firstDay;
+    if (firstDay === undefined || lastDay === undefined) {
+      continue;
+    }
+    const effect = typedEffect?.toLowerCase() || "more";
+    const promotion = { name, firstDay, lastDay, isLull: effect === "less" };
+    const mistake = mistakeInPromotion(promotion, effect, promotions);
+    if (mistake) {
+      problems.push({ place, ...mistake });
+    } else {
+      promotions.push(promotion);
+    }
+  }
+  return promotions;
+}
+
+function mistakeInPromotion(
+  { name, firstDay, lastDay }: Promotion,
+  effect: string,
+  earlier: readonly Promotion[],
+): Problem | undefined {
+  if (name === "") {
+    return { cause: "The promotion has no name.", remedy: "Give it the same one each time." };
+  }
+  if (lastDay < firstDay) {
+    return { cause: `"${name}" ends before it begins.`, remedy: "Swap the two days." };
+  }
+  if (!EFFECTS.includes(effect)) {
+    return { cause: `"${effect}" is not an effect.`, remedy: "Write more or less." };
+  }
+  const rival = earlier.find((one) => one.firstDay <= lastDay && firstDay <= one.lastDay);
+  return (
+    rival && {
+      cause: `"${name}" shares days with "${rival.name}".`,
+      remedy: "Shorten one, or join the two.",
+    }
+  );
+}
+
+function readDay(typed: string, place: Place, problems: Problem[]): string | undefined {
+  const time = parseTime(typed, "UTC");
+  if (time === undefined) {
+    const remedy = "Write the year first, as in 2027-01-01.";
+    problems.push({ place, cause: `"${typed}" is not a day.`, remedy });
+  }
+  return time && dayOf(time);
 }

@@ -1,6 +1,8 @@
-import { unique } from "../support/collections.js";
-import { expectTable, inspectSql, type Loading } from "./loading.js";
-import type { Check } from "./project.js";
+import { known, unique } from "../support/collections.js";
+import { metricsIn } from "./formula.js";
+import { withUpstream } from "./graph.js";
+import { expectAmong, expectTable, inspectRowSql, inspectSql, type Loading } from "./loading.js";
+import type { BaseMetric, Check, Project } from "./project.js";
 import { CHECK_KINDS, type CheckFile } from "./schemas/check.js";
 import type { Locate } from "./yaml-file.js";
 
@@ -27,11 +29,48 @@ export function loadChecks(loading: Loading, files: readonly CheckFile[], owner:
 }
 
 function tablesReadBy(loading: Loading, check: CheckFile, at: Locate): string[] {
-  const { expect, query, total, freshness, row_count, references } = check;
+  const { expect, query, total, freshness, forecast, references } = check;
   if (references) {
     expectTable(loading, references.table, at("references", "table"));
     return [references.table];
   }
-  const pieces = [expect, query, total?.of, total?.equals, freshness?.column, row_count?.by];
+  inspectRowSql(loading, forecast?.by ?? "", at("forecast", "by"));
+  inspectRowSql(loading, forecast?.of ?? "", at("forecast", "of"));
+  const pieces = [expect, query, total?.of, total?.equals, freshness?.column];
   return unique(pieces.flatMap((sql) => (sql ? inspectSql(loading, sql, at()) : [])));
+}
+
+/** Metrics are loaded after the tables, so only now can a check be told what its metric reads. */
+export function linkMetricChecks(loading: Loading, project: Project): void {
+  // A metric that is missing may be one whose own mistake is already reported.
+  const isComplete = loading.problems.length === 0;
+  const names = [...project.metrics.keys()];
+  for (const table of project.tables.values()) {
+    for (const check of table.checks) {
+      const metric = check.forecast?.metric;
+      const place = check.at("forecast", "metric");
+      if (metric === undefined || !isComplete) {
+        continue;
+      }
+      if (!expectAmong(loading, "metric", metric, names, place)) {
+        continue;
+      }
+      const bases = basesNamed(project, metric);
+      const models = unique(bases.map(({ model }) => model));
+      const joined = bases.flatMap(({ dimensions }) => Object.values(dimensions));
+      check.reads = unique([...models, ...joined.flatMap((dimension) => dimension.table ?? [])]);
+      if (!withUpstream(project, check.reads).has(table.name)) {
+        const cause = `${metric} is not made from ${table.name}, so this check cannot guard it.`;
+        loading.problems.push({ place, cause, remedy: `Move it to ${models.join(" or ")}.` });
+      }
+    }
+  }
+}
+
+/** What a metric comes down to, once formulas are opened. */
+function basesNamed(project: Pick<Project, "metrics">, name: string): BaseMetric[] {
+  const metric = known(project.metrics, name);
+  return metric.kind === "base"
+    ? [metric]
+    : metricsIn(metric.formula).flatMap((part) => basesNamed(project, part));
 }

@@ -7,13 +7,18 @@ import type { TableColumn } from "../design/Table.js";
 import { t } from "../language/language.js";
 import { tableAddress } from "./addresses.js";
 import { Finding } from "./Finding.js";
+import { ForecastChart } from "./Forecast.js";
 import { useChecks } from "./queries.js";
 import { Search, useMatcher } from "./Search.js";
 import { State } from "./State.js";
+import { worded } from "./wording.js";
 
 export const SEVERITIES = { block: t("Blocks the table", "阻止发布"), warn: t("Warns", "仅警告") };
 
-export function stateOfCheck({ passed, severity }: CheckEntry): string {
+export function stateOfCheck({ passed, severity, forecast, light }: CheckEntry): string {
+  if (forecast) {
+    return light;
+  }
   if (passed) {
     return "passed";
   }
@@ -31,7 +36,30 @@ const COLUMNS: TableColumn<CheckEntry>[] = [
   { title: t("Result", "结果"), cell: (check) => <State state={stateOfCheck(check)} /> },
 ];
 
-function Results({ checks }: { checks: readonly CheckEntry[] }) {
+function ForecastCard({ check }: { check: CheckEntry }) {
+  const { name, severity, light, finding, forecast } = check;
+  const title = (
+    <>
+      <TableLink {...check} /> · {name}
+    </>
+  );
+  const standing = (
+    <div className="row">
+      <span className="quiet">{SEVERITIES[severity]}</span>
+      <State state={light} />
+    </div>
+  );
+  return (
+    <Card title={title} actions={standing}>
+      {forecast && <ForecastChart forecast={forecast} />}
+      {finding && <p className="quiet">{worded(finding.remedy)}</p>}
+    </Card>
+  );
+}
+
+function Results({ all }: { all: readonly CheckEntry[] }) {
+  const learned = all.filter(({ forecast }) => forecast);
+  const checks = all.filter(({ forecast }) => !forecast);
   const failed = checks
     .filter(({ passed }) => !passed)
     .sort((one, other) => one.severity.localeCompare(other.severity));
@@ -54,14 +82,19 @@ function Results({ checks }: { checks: readonly CheckEntry[] }) {
           </ul>
         </Card>
       )}
-      <Card title={`${t("Passed", "已通过")} · ${passed.length}`}>
-        <Records
-          label={t("Passed checks", "已通过的检查")}
-          columns={COLUMNS}
-          items={passed}
-          empty={t("No such checks have passed.", "没有符合条件且已通过的检查。")}
-        />
-      </Card>
+      {learned.map((check) => (
+        <ForecastCard key={`${check.table} ${check.name}`} check={check} />
+      ))}
+      {(passed.length > 0 || learned.length === 0) && (
+        <Card title={`${t("Passed", "已通过")} · ${passed.length}`}>
+          <Records
+            label={t("Passed checks", "已通过的检查")}
+            columns={COLUMNS}
+            items={passed}
+            empty={t("No such checks have passed.", "没有符合条件且已通过的检查。")}
+          />
+        </Card>
+      )}
     </>
   );
 }
@@ -76,7 +109,7 @@ export function Checks() {
       actions={<Search label={t("Find a check or table", "搜索检查项或表")} />}
     >
       <Loaded query={query} height={400}>
-        {({ checks }) => <Results checks={checks.filter((one) => matches(one.table, one.name))} />}
+        {({ checks }) => <Results all={checks.filter((one) => matches(one.table, one.name))} />}
       </Loaded>
     </Page>
   );

@@ -23,6 +23,18 @@ const CHINESE: [RegExp, string][] = [
   [/^Checking the project$/, "校验项目"],
   [/(\S+) fails the check (\w+) in ([\d,]+) rows?\. ?/, "$1 有 $3 行未通过检查 $2。"],
   [/(\S+) fails the check (\w+)\. ?/, "$1 未通过检查 $2。"],
+  [
+    /On ([\d-]{10}(?: \(.*?\))?), (.+?) is (-?[\d,.]+); the forecast allows /,
+    "$1，$2 为 $3，预测范围为 ",
+  ],
+  [/(预测范围为 \S+) to (\S+)\.( |$)/, "$1 – $2。"],
+  [/预测范围为 at least (\S+)\.( |$)/, "预测范围为 ≥ $1。"],
+  [/预测范围为 at most (\S+)\.( |$)/, "预测范围为 ≤ $1。"],
+  [/No earlier one tells how far it may go\./, "尚无先例，无法完整判断。"],
+  [
+    /Have what is missing sent, and run again\. If the figures are right, add (".*?") to the forecast, or list the occasion in promotions\.csv\. ?/,
+    "请补齐数据后重新运行。若数字无误，可在 forecast 中加入 $1，或把活动写入 promotions.csv。",
+  ],
   [/Batch (\d+) of (\w+) is held\. /, "$2 的批次 $1 已被拦截。"],
   [
     /It would reject ([\d,]+) of ([\d,]+) rows?, more than max_rejects allows \(first: (.*?)\)\.( |$)/,

@@ -1,5 +1,30 @@
 import { z } from "zod";
-import { duration, fields, name, names, sql } from "./common.js";
+import { duration, fields, filters, name, names, oneOrMore, sql } from "./common.js";
+
+const forecast = fields({
+  by: sql.optional().describe("The date or timestamp that puts a row of this table into a day."),
+  of: sql.optional().describe("An aggregate over a day's rows. Default: count(*)."),
+  metric: name.optional().describe("In place of by and of: a metric made from this table."),
+  where: filters.optional(),
+  after: duration.default(0).describe("How long after its end a day is complete."),
+  tolerance: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(0.25)
+    .describe("A day within this fraction of the forecast is never red."),
+  accept: oneOrMore(z.iso.date("Write a day such as 2026-03-10."))
+    .default([])
+    .describe("Days that are unusual but right."),
+})
+  .refine(
+    ({ by, of, metric }) => (metric === undefined ? by !== undefined : (by ?? of) === undefined),
+    "Give it either a metric, or by and perhaps of.",
+  )
+  .refine(
+    ({ metric, where }) => metric !== undefined || where === undefined,
+    "Only a metric takes where. For a table, write a condition into of.",
+  );
 
 export const checkSchema = fields({
   name,
@@ -23,15 +48,9 @@ export const checkSchema = fields({
   freshness: fields({ column: sql, within: duration })
     .optional()
     .describe("The newest row is recent by the clock."),
-  row_count: fields({
-    by: sql.describe("A date or timestamp column."),
-    days: z.int().min(1).max(366).default(7),
-    at_least: z.number().min(0).default(0.5),
-    at_most: z.number().min(0).default(2),
-  })
-    .refine(({ at_least, at_most }) => at_least <= at_most, "Keep at_least below at_most.")
+  forecast: forecast
     .optional()
-    .describe("The day before the clock's has about as many rows as the days before it."),
+    .describe("Each day's figure is about what its history and the calendar predict."),
   query: sql.optional().describe("A SELECT of the failing rows."),
 });
 
@@ -40,8 +59,9 @@ export const CHECK_KINDS = [
   "references",
   "total",
   "freshness",
-  "row_count",
+  "forecast",
   "query",
 ] as const;
 
 export type CheckFile = z.output<typeof checkSchema>;
+export type ForecastFile = z.output<typeof forecast>;

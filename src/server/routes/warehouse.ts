@@ -4,9 +4,11 @@ import { askLedger, askQuery, askRejects } from "../../app/answers.js";
 import { tableCatalog } from "../../app/catalog.js";
 import { EXPORT_STATES, exportCatalog } from "../../app/console/exports.js";
 import { tableDetail } from "../../app/console/table-detail.js";
-import { latestChecks, status } from "../../app/status.js";
+import { latestLights } from "../../app/lights.js";
+import { status } from "../../app/status.js";
 import { reading } from "../../app/workspace.js";
 import { fields } from "../../project/schemas/common.js";
+import { GROUNDS, LIGHTS } from "../../warehouse/forecasts.js";
 import { problemSchema, route, time, whole, words } from "../route.js";
 import { paging, rowsSchema, sendRows } from "../rows.js";
 
@@ -25,6 +27,24 @@ const tableSchema = z.object({
   columns: rowsSchema.shape.columns,
 });
 
+const judgedDay = z.object({
+  day: z.iso.date(),
+  actual: z.number(),
+  expected: z.number().nullable().describe("Null while the check learns."),
+  low: z.number().nullable().describe("Below this the day is red. Null: there is no limit."),
+  high: z.number().nullable(),
+  light: z.enum(LIGHTS),
+  ground: z.enum(GROUNDS),
+  occasion: z.string().nullable().describe("Its promotion or holiday."),
+});
+
+const forecastSchema = z.object({
+  subject: z.string(),
+  watchedFrom: z.iso.date().describe("A red day before this one does not fail the check."),
+  deciding: judgedDay.describe("The last day that fails, or else the last one."),
+  days: z.array(judgedDay),
+});
+
 const checkSchema = z.object({
   table: z.string(),
   name: z.string(),
@@ -32,6 +52,9 @@ const checkSchema = z.object({
   passed: z.boolean(),
   failingRows: z.int(),
   finding: finding.nullable(),
+  light: z.enum(LIGHTS),
+  note: z.string().nullable(),
+  forecast: forecastSchema.nullable(),
 });
 
 const detailSchema = z.object({
@@ -135,15 +158,13 @@ export const WAREHOUSE_ROUTES = [
   route({
     method: "GET",
     path: "/checks",
-    summary: "The last result of each check",
+    summary: "The last result of each check, with a forecast's days",
     access,
     output: z.object({ checks: z.array(checkSchema) }),
-    async handle({ service, queries, signal }) {
-      const results = await queries.look(signal, (workspace) =>
-        reading(workspace, service.project(), latestChecks),
-      );
-      return { checks: results.map(({ run: _, ...result }) => result) };
-    },
+    handle: ({ service, queries, signal }) =>
+      queries.look(signal, async (workspace) => ({
+        checks: await reading(workspace, service.project(), latestLights),
+      })),
   }),
 
   route({

@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import type { TableDetail } from "../../../src/app/console/table-detail.js";
 import type { RunEntry } from "../../../src/server/routes/runs.js";
-import type { TableEntry } from "../../../src/server/routes/warehouse.js";
+import type { CheckEntry, TableEntry } from "../../../src/server/routes/warehouse.js";
 import { call, type Rows } from "../../api/client.js";
 import { Records } from "../../design/Records.js";
 import { Empty, Loaded } from "../../design/states.js";
@@ -15,6 +15,7 @@ import { formatSpan } from "../../language/times.js";
 import { consoleAddress, tableAddress } from "../addresses.js";
 import { SEVERITIES, stateOfCheck } from "../Checks.js";
 import { Finding } from "../Finding.js";
+import { sentenceOn } from "../Forecast.js";
 import { useChecks, useRuns, useStatus } from "../queries.js";
 import { RUN_COLUMNS } from "../runs/RunTable.js";
 import { Graph } from "./Graph.js";
@@ -64,6 +65,11 @@ export function Sample({ name }: { name: string }) {
   );
 }
 
+/** A forecast has something to say even when it passes. */
+function noteOf(result: CheckEntry | undefined) {
+  return result?.forecast ? { cause: sentenceOn(result.forecast), remedy: "" } : undefined;
+}
+
 export function TableChecks({ detail }: { detail: TableDetail }) {
   const query = useChecks();
   if (detail.checks.length === 0) {
@@ -80,7 +86,7 @@ export function TableChecks({ detail }: { detail: TableDetail }) {
                 key={name}
                 state={result ? stateOfCheck(result) : "waiting"}
                 title={name}
-                problem={result?.finding}
+                problem={result?.finding ?? noteOf(result)}
                 actions={<span className="quiet">{SEVERITIES[severity]}</span>}
               />
             );

@@ -13,7 +13,7 @@ export function Marks({
   const thickness = shape === "bars" ? room / own.length : room;
   return series.map((one, at) => {
     if (shape === "line" || one.isEarlier) {
-      const isFilled = own.length === 1 && !one.isEarlier && !props.isZoomed;
+      const isFilled = own.length === 1 && !one.isEarlier && !props.isZoomed && !props.limits;
       return (
         <Line
           key={`${one.colour} ${one.name}`}

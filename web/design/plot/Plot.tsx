@@ -2,6 +2,7 @@
 import { scaleLinear } from "d3-scale";
 import { type KeyboardEvent, type MouseEvent, useLayoutEffect, useRef, useState } from "react";
 import { t } from "../../language/language.js";
+import { Flags, LimitBand, LimitsKey } from "./Limits.js";
 import { Marks } from "./Marks.js";
 import { extents, type PlotProps } from "./series.js";
 import { Key, Tip } from "./Tip.js";
@@ -41,14 +42,18 @@ function domainOf(values: readonly number[], isZoomed = false): [number, number]
 }
 
 export function Plot(props: PlotProps) {
-  const { label, places, series, format } = props;
+  const { label, places, series, limits, format } = props;
   const { ref, width, height } = useSize();
   const [focus, setFocus] = useState<number>();
   // A pinned tip stays, so that one of its series can be chosen.
   const [isPinned, setPinned] = useState(false);
   const spans = extents(props);
   const ends = spans.flat().flatMap((span) => span?.[1] ?? []);
-  const y = scaleLinear(domainOf(ends, props.isZoomed), [height - MARGIN.bottom, MARGIN.top]);
+  const bounds = limits?.ranges.flatMap((range) => [range?.low ?? [], range?.high ?? []].flat());
+  const y = scaleLinear(domainOf([...ends, ...(bounds ?? [])], props.isZoomed), [
+    height - MARGIN.bottom,
+    MARGIN.top,
+  ]);
   const ticks = y
     .ticks(4)
     .filter((tick) => Number.isInteger(tick) || !ends.every(Number.isInteger));
@@ -106,6 +111,7 @@ export function Plot(props: PlotProps) {
             onKeyDown={onKeyDown}
             onClick={(event) => choose(placeAt(event), matchMedia("(hover: hover)").matches)}
           >
+            {limits && <LimitBand limits={limits} layout={layout} />}
             {ticks.map((tick) => (
               <g key={tick} transform={`translate(0 ${y(tick)})`}>
                 <line className={tick === 0 ? "zero" : "grid"} x1={left} x2={width} />
@@ -134,6 +140,7 @@ export function Plot(props: PlotProps) {
               />
             )}
             <Marks {...props} layout={layout} spans={spans} />
+            {limits && <Flags limits={limits} values={series[0]?.values ?? []} layout={layout} />}
           </svg>
         )}
         <div aria-live="polite">
@@ -147,6 +154,7 @@ export function Plot(props: PlotProps) {
           {series.map((one) => (
             <Key key={`${one.colour} ${one.name}`} series={one} />
           ))}
+          {limits && <LimitsKey limits={limits} />}
         </figcaption>
       )}
     </figure>

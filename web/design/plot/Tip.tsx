@@ -1,5 +1,6 @@
 import { t } from "../../language/language.js";
 import { NO_FIGURE } from "../../language/numbers.js";
+import { LimitsKey } from "./Limits.js";
 import { colourOf, type PlotProps, type Series } from "./series.js";
 
 export function Key({ series, name = series.name }: { series: Series; name?: string | undefined }) {
@@ -14,7 +15,7 @@ export function Key({ series, name = series.name }: { series: Series; name?: str
 export function Tip(
   props: PlotProps & { place: number; x: number; width: number; isPinned: boolean },
 ) {
-  const { places, series, place, x, width, unfinished, format, isPinned } = props;
+  const { places, series, limits, place, x, width, unfinished, format, isPinned } = props;
   const side =
     x > width / 2
       ? { right: Math.min(width - x + 12, width - 200) }
@@ -42,6 +43,12 @@ export function Tip(
           <p key={key}>{content}</p>
         );
       })}
+      {limits && (
+        <p>
+          <LimitsKey limits={limits} />
+          <span>{limits.ranges[place]?.text ?? NO_FIGURE}</span>
+        </p>
+      )}
     </div>
   );
 }

@@ -13,11 +13,19 @@ export interface Series {
   open?(place: number): void;
 }
 
+/** Where the first series should lie. Each list has one item for each place. */
+export interface Limits {
+  name: string;
+  ranges: ({ low: number | null; high: number | null; text: string } | undefined)[];
+  flags: ("warning" | "bad" | undefined)[];
+}
+
 export interface PlotProps {
   label: string;
   shape: "line" | "bars" | "stack";
   places: { name: string; short: string }[];
   series: Series[];
+  limits?: Limits;
   /** The axis need not start at zero, since it is the movement that matters. */
   isZoomed?: boolean;
   /** The place that is still under way. A line reaches it dotted. */
