@@ -30,6 +30,6 @@ test("the checks page draws a forecast, and says why its light is red", async ()
 
   const options = { token, screen: PHONE, locale: "zh-CN" };
   const phone = await visit(server.url, "/console/checks", options);
-  expect(await phone.locator(".card").innerText()).toMatch(/红灯.*预测范围.*请补齐数据/s);
+  expect(await phone.locator(".card").first().innerText()).toMatch(/红灯.*预测范围.*请修正数据/s);
   await expectAccessible(phone);
 });

@@ -15,6 +15,11 @@ import { worded } from "./wording.js";
 
 export const SEVERITIES = { block: t("Blocks the table", "阻止发布"), warn: t("Warns", "仅警告") };
 
+const WHEN_RED = {
+  block: t("Blocks when red", "红灯时阻止发布"),
+  warn: t("Warns when red", "红灯时警告"),
+};
+
 export function stateOfCheck({ passed, severity, forecast, light }: CheckEntry): string {
   if (forecast) {
     return light;
@@ -45,7 +50,7 @@ function ForecastCard({ check }: { check: CheckEntry }) {
   );
   const standing = (
     <div className="row">
-      <span className="quiet">{SEVERITIES[severity]}</span>
+      <span className="quiet">{WHEN_RED[severity]}</span>
       <State state={light} />
     </div>
   );

@@ -32,8 +32,8 @@ const CHINESE: [RegExp, string][] = [
   [/预测范围为 at most (\S+)\.( |$)/, "预测范围为 ≤ $1。"],
   [/No earlier one tells how far it may go\./, "尚无先例，无法完整判断。"],
   [
-    /Have what is missing sent, and run again\. If the figures are right, add (".*?") to the forecast, or list the occasion in promotions\.csv\. ?/,
-    "请补齐数据后重新运行。若数字无误，可在 forecast 中加入 $1，或把活动写入 promotions.csv。",
+    /Mend the data, and run again\. If the figures are right, add (".*?") to the forecast, or list the occasion in promotions\.csv\. ?/,
+    "请修正数据后重新运行。若数字无误，可在 forecast 中加入 $1，或把活动写入 promotions.csv。",
   ],
   [/Batch (\d+) of (\w+) is held\. /, "$2 的批次 $1 已被拦截。"],
   [

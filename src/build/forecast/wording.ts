@@ -30,5 +30,5 @@ export function describeForecast({ subject, deciding }: Forecast): string {
 
 export function remedyForDays(days: readonly string[]): string {
   const accept = `"accept: [${days.join(", ")}]"`;
-  return `Have what is missing sent, and run again. If the figures are right, add ${accept} to the forecast, or list the occasion in promotions.csv.`;
+  return `Mend the data, and run again. If the figures are right, add ${accept} to the forecast, or list the occasion in promotions.csv.`;
 }
