@@ -9,6 +9,7 @@ import { accept, undo } from "./app/decide.js";
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
+import { type CheckLight, checkLights } from "./app/lights.js";
 import { type PlannedStep, preview } from "./app/preview.js";
 import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./app/run.js";
 import { type Status, status } from "./app/status.js";
@@ -27,6 +28,7 @@ export type {
   AddedTables,
   AddOptions,
   AddReport,
+  CheckLight,
   CheckReport,
   Diff,
   FixtureResult,
@@ -68,6 +70,8 @@ export interface Warehouse {
   streams(): Promise<Row[]>;
   verify(): Promise<Verification>;
   status(): Promise<Status>;
+  /** The last result of each check, or of those of one table or name. */
+  checks(name?: string): Promise<CheckLight[]>;
   diff(selector?: string): Promise<Diff>;
   accept(batch: number): Promise<RunReport>;
   undo(batch: number): Promise<RunReport>;
@@ -104,6 +108,7 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     streams: async () => (await import("./app/live/lag.js")).askStreams(workspace, rows),
     verify: () => verify(workspace),
     status: () => status(workspace),
+    checks: (name) => checkLights(workspace, name),
     diff: (selector) => diff(workspace, selector),
     accept: (batch) => accept(workspace, batch),
     undo: (batch) => undo(workspace, batch),

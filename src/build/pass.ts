@@ -13,6 +13,7 @@ import { type CheckResult, type Finding, readStates, type TableState } from "../
 import { checkSql, checksOf } from "./check-sql.js";
 import { mayOrphan, resultOf } from "./checks.js";
 import { findingsOf } from "./findings.js";
+import { forecastDefinition, measureForecast } from "./forecast/measure.js";
 import { measure } from "./measure.js";
 import { fingerprintOf, inputVersions, type Need, needOf } from "./plan.js";
 import { buildModel, buildSource, type Surroundings } from "./steps.js";
@@ -188,7 +189,11 @@ async function applyCheck(
 ): Promise<void> {
   const { context, states } = pass;
   const state = known(states, table.name);
-  const definition = fingerprint([checkSql(context, table, check), check.severity]);
+  const { forecast } = check;
+  const demand = forecast
+    ? await forecastDefinition(pass, table, check, forecast)
+    : checkSql(context, table, check);
+  const definition = fingerprint([demand, check.severity]);
   // A view that the run leaves out keeps its version, but shows its inputs as they are.
   const named = [table.name, ...check.reads];
   const read = [...named, ...storedBehind(context.project, named)];
@@ -199,7 +204,9 @@ async function applyCheck(
     return;
   }
   options.onStart?.(`${table.name}: ${check.name}`);
-  const measured = await measure(pass, table, check, last);
+  const measured = forecast
+    ? await measureForecast(pass, table, check, forecast)
+    : await measure(pass, table, check, last);
   const result = { run: options.run, ...(await resultOf(table, check, measured)) };
   if (result.finding && check.severity === "block") {
     setbacks.checks.push(result);

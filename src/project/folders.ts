@@ -31,6 +31,7 @@ const PATTERNS = [
   "tests/**/*.{yaml,yml}",
   "maps/*.csv",
   "holidays.csv",
+  "promotions.csv",
   "words.yaml",
 ];
 

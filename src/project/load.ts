@@ -4,7 +4,8 @@ import { fingerprint } from "../support/fingerprint.js";
 import { VERSION } from "../support/package.js";
 import { type Problem, TallyhouseError } from "../support/problem.js";
 import { loadBoards } from "./boards.js";
-import { calendarModel } from "./calendar.js";
+import { calendarModel, loadCalendar } from "./calendar.js";
+import { linkMetricChecks } from "./checks.js";
 import { loadConnections } from "./connections.js";
 import { readVariables, type Unset, withVariables } from "./environment.js";
 import { loadExports } from "./exports.js";
@@ -66,7 +67,8 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     mapNames: [...maps.keys()],
     tableNames: new Set(),
   };
-  const calendar = calendarModel(config.holidays, under("holidays.csv"), problems);
+  const days = loadCalendar(config.holidays, under, problems);
+  const calendar = calendarModel(days);
   const { sources, tables } = loadTables(loading, under("sources/"), [
     calendar,
     ...under("models/"),
@@ -81,6 +83,7 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
     packs: packs.map(({ pack }) => pack),
     settings,
     maps,
+    calendar: days,
     sources,
     ...loadMetrics(loading, under("metrics/"), tables),
     boards: loadBoards(loading, under("boards/")),
@@ -99,6 +102,7 @@ export async function loadProject(folder: string): Promise<LoadedProject> {
       [calendar, ...files].map((file) => [file.label, file.text]),
     ]),
   };
+  linkMetricChecks(loading, project);
   return { project, problems: problems.filter((problem) => !isEcho(problem, unset)) };
 }
 

@@ -3,6 +3,7 @@ import type { Literal } from "../sql/quote.js";
 import type { ValueType } from "../sql/types.js";
 import type { Place, Problem } from "../support/problem.js";
 import type { Board } from "./boards.js";
+import type { Calendar } from "./calendar.js";
 import type { Formula } from "./formula.js";
 import { hasRemoteFiles } from "./remote-files.js";
 import type { CheckFile } from "./schemas/check.js";
@@ -29,6 +30,7 @@ export interface Project extends Serving {
   /** By full name, such as `express.clock`. */
   settings: Map<string, Literal>;
   maps: Map<string, CodeMap>;
+  calendar: Calendar;
   sources: Map<string, Source>;
   /** Every table and view by full name, each after those that it reads. */
   tables: Map<string, Table>;

@@ -4,6 +4,7 @@ import type { Table } from "../project/project.js";
 import { literal } from "../sql/quote.js";
 import type { Column } from "../sql/types.js";
 import type { Problem } from "../support/problem.js";
+import type { Forecast } from "./forecasts.js";
 import { putRecords, type RecordTable, readRecords } from "./records.js";
 
 export interface TableState {
@@ -84,6 +85,7 @@ export interface CheckResult {
   passed: boolean;
   failingRows: number;
   finding: Finding | null;
+  forecast: Forecast | null;
 }
 
 export const CHECKS: RecordTable<CheckResult> = {
@@ -97,6 +99,7 @@ export const CHECKS: RecordTable<CheckResult> = {
     passed: "boolean",
     failingRows: "bigint",
     finding: "json",
+    forecast: "json",
   },
 };
 

@@ -19,6 +19,7 @@ import { type Column, namesOf } from "../../sql/types.js";
 import { type Place, type Problem, TallyhouseError } from "../../support/problem.js";
 import { suggest } from "../../support/words.js";
 import type { Context } from "../../warehouse/context.js";
+import { bindForecast } from "./bind-forecast.js";
 import { mistakesInJoins } from "./bind-joins.js";
 import { bindSource } from "./bind-source.js";
 import { attempt, type Binding, standIn } from "./binding.js";
@@ -127,7 +128,7 @@ function mistakesInColumns(model: Model, columns: readonly Column[]): Problem[] 
 async function bindChecks(binding: Binding, table: Table): Promise<void> {
   const { reader, context, columns, problems } = binding;
   for (const check of checksOf(table)) {
-    const { references } = check;
+    const { references, forecast } = check;
     const key = references && (references.key ?? context.project.tables.get(references.table)?.key);
     if (references && key && key.length !== references.columns.length) {
       const cause = `The columns do not pair up with the key of ${references.table} (${key.join(", ") || "it has none"}).`;
@@ -137,8 +138,11 @@ async function bindChecks(binding: Binding, table: Table): Promise<void> {
         remedy: "Name the columns to match under key.",
       });
     } else if ([table.name, ...check.reads].every((name) => columns.has(name))) {
-      const sql = checkSql(context, table, check, (name) => standIn(binding, name));
-      await attempt(binding, check.at(), () => reader.describe(sql));
+      await attempt(binding, check.at(), () =>
+        forecast
+          ? bindForecast(groundOf(binding), table, forecast)
+          : reader.describe(checkSql(context, table, check, (name) => standIn(binding, name))),
+      );
     }
   }
 }
