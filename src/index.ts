@@ -13,6 +13,7 @@ import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
 import { lineage, searchProject } from "./app/lineage.js";
+import { type CheckLight, checkLights } from "./app/lights.js";
 import { type PlannedStep, preview } from "./app/preview.js";
 import {
   finishRename,
@@ -41,6 +42,7 @@ export type {
   AddOptions,
   AddReport,
   AdviceReport,
+  CheckLight,
   CheckReport,
   DictionaryEntry,
   Diff,
@@ -93,6 +95,8 @@ export interface Warehouse {
   status(): Promise<Status>;
   usage(): Promise<Use[]>;
   advise(): Promise<AdviceReport>;
+  /** The last result of each check, or of those of one table or name. */
+  checks(name?: string): Promise<CheckLight[]>;
   diff(selector?: string): Promise<Diff>;
   /** Of a table, column, metric or board, by its full name. */
   lineage(name: string, options?: LineageOptions): Promise<Lineage>;
@@ -141,6 +145,7 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     status: () => status(workspace),
     usage: () => usage(workspace),
     advise: () => advise(workspace),
+    checks: (name) => checkLights(workspace, name),
     diff: (selector) => diff(workspace, selector),
     lineage: (name, options) => lineage(workspace, name, options),
     search: (words, options) => searchProject(workspace, words, options),

@@ -7,6 +7,7 @@ import { addAdviceCommands } from "./commands/advise.js";
 import { addBuildCommands } from "./commands/build.js";
 import { addLineageCommands } from "./commands/lineage.js";
 import { addDictionaryCommands } from "./commands/dictionary.js";
+import { addChecksCommand } from "./commands/checks.js";
 import { addOperateCommands } from "./commands/operate.js";
 import { addReadCommands } from "./commands/read.js";
 import { addRenameCommand } from "./commands/rename.js";
@@ -36,6 +37,7 @@ export function createProgram(): Command {
   addAdviceCommands(program.commandsGroup("Govern:"));
   addDictionaryCommands(program.commandsGroup("Govern:"));
   addRenameCommand(program);
+  addChecksCommand(program.commandsGroup("Govern:"));
   addServeCommands(program.commandsGroup("Serve:"));
   addAccessCommands(program);
   return program;

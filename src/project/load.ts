@@ -6,7 +6,8 @@ import { VERSION } from "../support/package.js";
 import { type Problem, TallyhouseError, usageError } from "../support/problem.js";
 import { APPROVALS_FILE, loadDecisions } from "./approvals.js";
 import { loadBoards } from "./boards.js";
-import { calendarModel } from "./calendar.js";
+import { calendarModel, loadCalendar } from "./calendar.js";
+import { linkMetricChecks } from "./checks.js";
 import { loadConnections } from "./connections.js";
 import { type Edits, ownFile, withEdits } from "./edits.js";
 import { readVariables, type Unset, withVariables } from "./environment.js";
@@ -78,7 +79,8 @@ export async function loadProject(
     mapNames: [...maps.keys()],
     tableNames: new Set(),
   };
-  const calendar = calendarModel(config.holidays, under("holidays.csv"), problems);
+  const days = loadCalendar(config.holidays, under, problems);
+  const calendar = calendarModel(days);
   const { sources, tables } = loadTables(loading, under("sources/"), [
     calendar,
     ...under("models/"),
@@ -93,6 +95,7 @@ export async function loadProject(
     packs: packs.map(({ pack }) => pack),
     settings,
     maps,
+    calendar: days,
     sources,
     ...loadMetrics(loading, under("metrics/"), tables),
     decisions: loadDecisions(under(APPROVALS_FILE), problems),
@@ -114,6 +117,7 @@ export async function loadProject(
       [calendar, ...files].map((file) => [file.label, file.text]),
     ]),
   };
+  linkMetricChecks(loading, project);
   return { project, problems: problems.filter((problem) => !isEcho(problem, unset)) };
 }
 

@@ -4,6 +4,7 @@ import type { ValueType } from "../sql/types.js";
 import type { Place, Problem } from "../support/problem.js";
 import type { Board } from "./boards.js";
 import type { TextFile } from "./folders.js";
+import type { Calendar } from "./calendar.js";
 import type { Formula } from "./formula.js";
 import { hasRemoteFiles } from "./remote-files.js";
 import type { Decision } from "./schemas/approval.js";
@@ -31,6 +32,7 @@ export interface Project extends Serving {
   /** By full name, such as `express.clock`. */
   settings: Map<string, Literal>;
   maps: Map<string, CodeMap>;
+  calendar: Calendar;
   sources: Map<string, Source>;
   /** Every table and view by full name, each after those that it reads. */
   tables: Map<string, Table>;

@@ -18,6 +18,7 @@ import { type Column, namesOf } from "../../sql/types.js";
 import { type Place, type Problem, TallyhouseError } from "../../support/problem.js";
 import { suggest } from "../../support/words.js";
 import type { Context } from "../../warehouse/context.js";
+import { bindForecast } from "./bind-forecast.js";
 import { mistakesInJoins } from "./bind-joins.js";
 import { bindSource } from "./bind-source.js";
 import { attempt, type Binding, standIn } from "./binding.js";
@@ -129,7 +130,7 @@ async function bindChecks(binding: Binding, table: Table): Promise<void> {
   const { reader, context, columns, problems } = binding;
   // The check of a key needs only its columns, which have been looked for.
   for (const check of table.checks) {
-    const { references } = check;
+    const { references, forecast } = check;
     const key = references && (references.key ?? context.project.tables.get(references.table)?.key);
     if (references && key && key.length !== references.columns.length) {
       const cause = `The columns do not pair up with the key of ${references.table} (${key.join(", ") || "it has none"}).`;
@@ -139,8 +140,11 @@ async function bindChecks(binding: Binding, table: Table): Promise<void> {
         remedy: "Name the columns to match under key.",
       });
     } else if ([table.name, ...check.reads].every((name) => columns.has(name))) {
-      const sql = checkSql(context, table, check, (name) => standIn(binding, name));
-      await attempt(binding, check.at(), () => reader.describe(sql));
+      await attempt(binding, check.at(), () =>
+        forecast
+          ? bindForecast(groundOf(binding), table, forecast)
+          : reader.describe(checkSql(context, table, check, (name) => standIn(binding, name))),
+      );
     }
   }
 }
