@@ -1,6 +1,8 @@
 // What a person can say of a batch. Either decision is published at once, and can be reversed.
+
 import { prepareOds } from "../ingest/landing/prepare.js";
 import { usageError } from "../support/problem.js";
+import { counted } from "../support/words.js";
 import { BATCHES, type Batch } from "../warehouse/batches.js";
 import { putRecords, readRecords } from "../warehouse/records.js";
 import { lastRun } from "../warehouse/state.js";
@@ -57,7 +59,14 @@ function decide(
     const publication = { work: selectWork(project, {}), isFull: false, clock, start };
     const report = await publish(workspace, engine, project, publication);
     const batches = await engine.read((reader) => readRecords(reader, BATCHES));
-    const { source, file, received, standing } = findBatch(batches, id);
+    const { source, file, received, standing, removed } = findBatch(batches, id);
+    if (removed?.expired) {
+      report.warnings.push({
+        place: { file },
+        cause: `The decision does not reach its ${counted(removed.expired, "expired row")}.`,
+        remedy: "The summaries of expired days stay as they are.",
+      });
+    }
     const hasSource = project.sources.has(source);
     return { ...report, batch: { id, source, file, received, standing }, hasSource };
   });

@@ -10,7 +10,7 @@ import { tableName } from "../sql/quote.js";
 import { known } from "../support/collections.js";
 import type { Problem } from "../support/problem.js";
 import { counted } from "../support/words.js";
-import type { Batch } from "../warehouse/batches.js";
+import { type Batch, rowsLeftOf } from "../warehouse/batches.js";
 import type { Finding } from "../warehouse/state.js";
 import { withValidProject } from "./run.js";
 import { readStanding, type Staleness, staleTables } from "./staleness.js";
@@ -33,10 +33,11 @@ export function verify(workspace: Workspace): Promise<Verification> {
       const stale = staleTables(context, standing, new Set(project.tables.keys()));
       const stored = [...project.tables.values()].filter(({ kind }) => kind !== "view");
       const aside = new Map<string, AsideTable>();
+      const batches = asPublished(standing.batches);
       const differences: Finding[] = [];
       for (const table of stored) {
         workspace.onProgress?.(`Rebuilding ${table.name}`);
-        await buildAside(writer, context, [table], asPublished(standing.batches), aside);
+        await buildAside(writer, context, [table], batches, aside, standing.states);
         const columns = standing.states.get(table.name)?.columns;
         const own = columns && { relation: tableName(table.name), columns };
         const found = await differenceIn(
@@ -116,13 +117,13 @@ async function faultsInLedger(
     `select _batch as batch, count(*) as total from ${tableName(odsTable(source.name))} group by _batch`,
   );
   const totals = new Map(inOds.map(({ batch, total }) => [batch, total]));
-  const damaged = batches.filter(({ batch }) => (totals.get(batch.id) ?? 0) !== batch.received);
+  const damaged = batches.filter(({ batch }) => (totals.get(batch.id) ?? 0) !== rowsLeftOf(batch));
   const faults: Finding[] = [
     ...batches.flatMap((one) => imbalanceIn(one) ?? []),
     ...damaged.map(
       ({ batch }): Problem => ({
         place: { file: batch.file },
-        cause: `Batch ${batch.id} brought ${counted(batch.received, "row")}, but ods holds ${totals.get(batch.id) ?? 0}.`,
+        cause: `Batch ${batch.id} brought ${counted(rowsLeftOf(batch), "row")}${batch.removed ? " that have not expired or been erased" : ""}, but ods holds ${totals.get(batch.id) ?? 0}.`,
         remedy: "It was changed from outside. Restore a backup.",
       }),
     ),

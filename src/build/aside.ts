@@ -1,5 +1,6 @@
 // Builds tables without publishing them. `verify`, `diff` and fixture tests differ only in what
 // they start from and what they compare with.
+
 import type { Writer } from "../engine/engine.js";
 import { selectHistory } from "../ingest/refine/history.js";
 import { refine } from "../ingest/refine/refine.js";
@@ -16,7 +17,10 @@ import { known } from "../support/collections.js";
 import type { Batch } from "../warehouse/batches.js";
 import type { Context } from "../warehouse/context.js";
 import { BuildFailure, findingsOf } from "./findings.js";
+import { closedIn, withFrozen } from "./frozen.js";
 import { bindModel, inliningViews } from "./model-sql.js";
+import type { States } from "./plan.js";
+import { storedColumns } from "./steps.js";
 
 export interface AsideTable {
   /** Fit for a `from` clause. */
@@ -31,22 +35,29 @@ export function resolverOf(context: Context, aside: Aside) {
   return inliningViews(context, (name) => aside.get(name)?.relation);
 }
 
-/** Adds the stored ones among `tables`, which come in build order. Sources are read from `batches`. */
+/**
+ * Adds the stored ones among `tables`, which come in build order. Sources are read from `batches`.
+ * What has expired or is frozen in the `published` tables is so here too.
+ */
 export async function buildAside(
   writer: Writer,
   context: Context,
   tables: readonly Table[],
   batches: readonly Batch[],
   aside: Aside = new Map(),
+  published: States = new Map(),
 ): Promise<Aside> {
   for (const table of tables.filter(({ kind, name }) => kind !== "view" && !aside.has(name))) {
     try {
       if (isModel(table)) {
         const resolve = resolverOf(context, aside);
         const { columns, select } = await bindModel(writer, context, table, resolve);
-        aside.set(table.name, { columns, relation: (await writer.stage(select(resolve))).table });
+        const closed = closedIn(context, table, published);
+        const stored = storedColumns(published, table.name, "table");
+        const { sql } = withFrozen(table, closed, select(resolve), columns, stored);
+        aside.set(table.name, { columns, relation: (await writer.stage(sql)).table });
       } else {
-        aside.set(table.name, await refineAside(writer, context, table, batches, aside));
+        aside.set(table.name, await refineAside(writer, context, table, batches, aside, published));
       }
     } catch (error) {
       throw new BuildFailure(findingsOf(error, table.at(), `${table.name} cannot be built`));
@@ -61,11 +72,13 @@ async function refineAside(
   { kind, source }: SourceTable,
   batches: readonly Batch[],
   aside: Aside,
+  published: States,
 ): Promise<AsideTable> {
   const name = refinedTable(source.name);
   if (!aside.has(name)) {
     const own = batches.filter((batch) => batch.source === source.name);
-    const { after, reading } = await refine(writer, context, source, own, true);
+    const expired = published.get(`dwd.${source.name}`)?.removals?.expired;
+    const { after, reading } = await refine(writer, context, source, own, true, expired);
     aside.set(name, { relation: (await writer.stage(after)).table, columns: [] });
     await writer.discard(reading.rows);
   }

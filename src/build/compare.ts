@@ -36,7 +36,10 @@ export async function compareTables(
       .map(({ name, type }) => `${name} ${type}`);
   const columnChanges = { columnsLeft: unshared(before), columnsCame: unshared(after) };
   if (shared.length === 0) {
-    const [left, came] = [await countRows(writer, before), await countRows(writer, after)];
+    const [left, came] = [
+      await countRows(writer, before.relation),
+      await countRows(writer, after.relation),
+    ];
     return { left, came, sample: { columns: [], rows: [] }, ...columnChanges };
   }
   const differing = await writer.stage(realDifference(shared, before.relation, after.relation));
@@ -58,7 +61,7 @@ export async function compareTables(
   return { left: totals?.left ?? 0, came: totals?.came ?? 0, sample, ...columnChanges };
 }
 
-async function countRows(reader: Reader, { relation }: AsideTable): Promise<number> {
+export async function countRows(reader: Reader, relation: string): Promise<number> {
   const [count] = await reader.query<{ total: number }>(
     `select count(*) as total from ${relation} as counted`,
   );

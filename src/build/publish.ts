@@ -1,4 +1,5 @@
 // Builds until an attempt is clean, and publishes that one in a single commit.
+
 import type { Engine, Writer } from "../engine/engine.js";
 import { refinedTable } from "../ingest/tables.js";
 import { withDownstream } from "../project/graph.js";
@@ -6,6 +7,7 @@ import type { Context } from "../warehouse/context.js";
 import { addRecords, putRecords, removeRecords } from "../warehouse/records.js";
 import { CHECKS, FAILURES, type Finding, TABLES } from "../warehouse/state.js";
 import { backlogTable, settleBacklog } from "./backlog.js";
+import { hasFrozenRows, rescue } from "./frozen.js";
 import {
   type BuiltTable,
   type Pass,
@@ -98,9 +100,13 @@ async function record(
 }
 
 /** Drops what was built from files that are gone. What a source received stays in `ods`. */
-async function dropAbandoned({ writer, context, published }: Pass): Promise<void> {
+async function dropAbandoned({ writer, context, published, warnings }: Pass): Promise<void> {
   const abandoned = [...published.values()].filter(({ name }) => !context.project.tables.has(name));
-  for (const { name, kind } of abandoned) {
+  for (const state of abandoned) {
+    const { name, kind } = state;
+    if (hasFrozenRows(name, published)) {
+      warnings.push(await rescue(writer, context, state));
+    }
     await writer.drop(name);
     await writer.drop(backlogTable(name));
     if (kind === "source") {

@@ -1,15 +1,19 @@
 // Rebuilds some slices of a model, and guards against mappings that would make that wrong.
+
 import type { Lookup, Reader, Staged, Writer } from "../engine/engine.js";
 import { keptRows, refinedTable } from "../ingest/tables.js";
 import type { Model } from "../project/project.js";
-import { unionAll } from "../sql/clauses.js";
+import { allOf, unionAll } from "../sql/clauses.js";
 import { identifier, tableName } from "../sql/quote.js";
 import { renderSql } from "../sql/render.js";
 import { namesOf } from "../sql/types.js";
 import { known, unique } from "../support/collections.js";
+import type { Problem } from "../support/problem.js";
 import { isAmong, realDifference, replaceRows, rowsAmong } from "../warehouse/changes.js";
 import type { Context } from "../warehouse/context.js";
+import { type Horizon, isLive } from "../warehouse/removals.js";
 import { BuildFailure, keepColumns, sampleOf } from "./findings.js";
+import { type Closed, shutOut } from "./frozen.js";
 import {
   type BoundModel,
   inliningViews,
@@ -87,8 +91,8 @@ export async function rebuildSlices(
   model: Model,
   bound: BoundModel,
   changes: ReadonlyMap<string, string>,
-  states: States,
-): Promise<{ slices: number; change: Staged; rebuilt: Staged }> {
+  { states, closed }: { states: States; closed: Closed },
+): Promise<{ slices: number; change: Staged; rebuilt: Staged; warnings: Problem[] }> {
   const slice = sliceColumns(model, bound.columns);
   const names = namesOf(slice);
   const touched = [...changes].flatMap(([input, rows]) => {
@@ -101,15 +105,27 @@ export async function rebuildSlices(
         )
       : selectSlicesOf(context, model, slice, input, rows);
   });
-  const wanted = await writer.stage(selectDistinct(names, `(${unionAll(touched)})`));
-  const rebuilt = await buildSlices(writer, context, model, bound, wanted);
+  const all = await writer.stage(selectDistinct(names, `(${unionAll(touched)})`));
+  const wanted = await stageLive(writer, all, closed.frozen);
+  const output = await buildSlices(writer, context, model, bound, wanted);
+  const rebuilt = await stageLive(writer, output, closed.expired);
   const change = await replaceRows(writer, model.name, {
     columns: namesOf(bound.columns),
     ...(await rowsAmong(writer, model.name, names, wanted.table)),
     after: rebuilt,
     identity: unique([...names, ...model.key]),
   });
-  return { slices: wanted.rows, change, rebuilt };
+  const warnings = [
+    ...shutOut(model, closed, all.rows - wanted.rows, "slice"),
+    ...shutOut(model, closed, output.rows - rebuilt.rows, "row"),
+  ];
+  return { slices: wanted.rows, change, rebuilt, warnings };
+}
+
+async function stageLive(writer: Writer, rows: Staged, horizons: readonly Horizon[]) {
+  return horizons.length === 0
+    ? rows
+    : writer.stage(`select * from ${rows.table} where ${allOf(horizons.map(isLive))}`);
 }
 
 /** After a whole build, builds a few slices alone and compares. Gives the number of slices. */
@@ -118,10 +134,11 @@ export async function probeSlices(
   context: Context,
   model: Model,
   bound: BoundModel,
+  closed: Closed,
 ): Promise<number> {
   const names = namesOf(sliceColumns(model, bound.columns));
-  const table = tableName(model.name);
-  const all = await writer.stage(selectDistinct(names, table));
+  const slices = await writer.stage(selectDistinct(names, tableName(model.name)));
+  const all = await stageLive(writer, slices, closed.frozen);
   if (all.rows < 2 || Object.keys(model.inputs).length === 0) {
     return all.rows;
   }
@@ -132,7 +149,8 @@ export async function probeSlices(
     (select * from ${all.table} order by ${quoted.map((name) => `${name} desc nulls last`).join(", ")} limit 1)
     union
     (select * from ${all.table} order by ${writer.dialect.hash(quoted)} limit ${scattered})`);
-  const alone = await buildSlices(writer, context, model, bound, wanted);
+  const output = await buildSlices(writer, context, model, bound, wanted);
+  const alone = await stageLive(writer, output, closed.expired);
   const { before } = await rowsAmong(writer, model.name, names, wanted.table);
   await refuseDifference(writer, model, realDifference(bound.columns, before, alone.table));
   return all.rows;

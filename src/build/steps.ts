@@ -1,4 +1,5 @@
 // Brings one table up to date, inside a run's transaction.
+
 import type { Staged, Writer } from "../engine/engine.js";
 import type { Tally } from "../ingest/ledger.js";
 import { storeSource } from "../ingest/refine/store.js";
@@ -12,6 +13,7 @@ import type { Batch } from "../warehouse/batches.js";
 import { type Change, haveSameColumns, replaceTable } from "../warehouse/changes.js";
 import type { Context } from "../warehouse/context.js";
 import { changesSince } from "./backlog.js";
+import { closedIn, withFrozen } from "./frozen.js";
 import { bindModel } from "./model-sql.js";
 import type { Need, States } from "./plan.js";
 import { probeSlices, rebuildSlices } from "./slices.js";
@@ -35,6 +37,8 @@ export interface StepResult {
   /** All rows of those slices, if not the whole model was built. */
   rebuilt?: Staged;
   tally?: Tally;
+  /** The day before which this step has left the table incomplete. */
+  startsOn?: string;
   warnings: Problem[];
 }
 
@@ -51,13 +55,17 @@ export async function buildSource(
     history: storedColumns(published, historyName, "history"),
   };
   const isWhole = need.kind === "whole";
+  const state = published.get(name);
+  // Erasures outlast a source that is taken out of the project and put back.
+  const mayHaveErasures =
+    !state || state.removals?.hasErasures || batches.some(({ removed }) => removed?.erased);
   const { current, history, tally, warnings } = await storeSource(
     writer,
     context,
     source,
     batches,
     stored,
-    isWhole,
+    { isWhole, expired: state?.removals?.expired, mayHaveErasures },
   );
   const written = [
     { name, columns: declaredColumns(source), change: current },
@@ -95,22 +103,25 @@ export async function buildModel(
     return done(undefined, true, 0);
   }
   const before = published.get(name);
+  const closed = closedIn(context, model, published);
   const changes = need.kind === "part" ? changesOfInputs(around, model, need.inputs) : undefined;
   if (changes && before && haveSameColumns(before.columns, columns)) {
-    const { change, slices, rebuilt } = await rebuildSlices(
+    const { change, slices, ...rest } = await rebuildSlices(
       writer,
       context,
       model,
       bound,
       changes,
-      published,
+      { states: published, closed },
     );
-    return { ...done(change, false, slices), rebuilt };
+    return { ...done(change, false, slices), ...rest };
   }
   const stored = storedColumns(published, name, "table");
-  const change = await replaceTable(writer, name, bound.select(), columns, stored);
-  const slices = model.slice.length > 0 ? await probeSlices(writer, context, model, bound) : 0;
-  return done(change, true, slices);
+  const { sql, ...rest } = withFrozen(model, closed, bound.select(), columns, stored);
+  const change = await replaceTable(writer, name, sql, columns, stored);
+  const slices =
+    model.slice.length > 0 ? await probeSlices(writer, context, model, bound, closed) : 0;
+  return { ...done(change, true, slices), ...rest };
 }
 
 /** Undefined if any of them has changed in a way that is not known row by row. */
@@ -134,7 +145,11 @@ function changesOfInputs(
 }
 
 /** What a name held as another kind of table is no basis for a comparison. */
-function storedColumns(published: States, name: string, kind: Table["kind"]): Column[] | undefined {
+export function storedColumns(
+  published: States,
+  name: string,
+  kind: Table["kind"],
+): Column[] | undefined {
   const state = published.get(name);
   return state?.kind === kind ? state.columns : undefined;
 }

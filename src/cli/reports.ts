@@ -39,6 +39,10 @@ export async function tellRun(report: RunReport): Promise<void> {
       `Exported to ${target}: ${counted(written, "row")} written${deletions}; ${seconds.toFixed(1)} s.`,
     );
   }
+  for (const { table, rows, before, archive } of report.expired) {
+    const kept = archive === undefined ? "" : `; archived in ${archive}`;
+    tell(`Expired from ${table}: ${counted(rows, "row")} before ${before}${kept}.`);
+  }
   await tellFindings("warning", inBrief(report.warnings));
   if (report.warnings.some(({ sample }) => sample)) {
     tell(`"tallyhouse status" shows sample rows for the checks that warn.`);

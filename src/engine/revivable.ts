@@ -28,6 +28,7 @@ export async function revivable(open: () => Promise<Engine>): Promise<Revivable>
     write: async (work) => current().write(work),
     backUp: async (path) => current().backUp(path),
     restore: async (path, approve) => current().restore(path, approve),
+    compact: async () => current().compact(),
     interrupt: async () => engine?.interrupt(),
     revision: () => engine?.revision(),
     close,

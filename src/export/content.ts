@@ -1,14 +1,15 @@
 // The rows and columns of an export, whatever its target.
+
 import { compileMetrics } from "../metrics/compile.js";
 import { type Question, tablesOf, toQuestion } from "../metrics/request.js";
 import { type Ground, relationOf } from "../metrics/scope.js";
 import type { Export, Project } from "../project/project.js";
+import { firstDayKept, mistakeInTime } from "../project/retention.js";
 import { bracketed } from "../sql/clauses.js";
 import { dateLiteral, identifier } from "../sql/quote.js";
 import { type Column, namesOf } from "../sql/types.js";
 import { groupBy, known, unique } from "../support/collections.js";
 import { usageError } from "../support/problem.js";
-import { addDays, addMonths, dayOf } from "../support/time.js";
 import { suggest } from "../support/words.js";
 
 export interface ExportColumn extends Column {
@@ -56,9 +57,13 @@ export async function contentOf(ground: Ground, own: Export): Promise<Content> {
   if (!own.retain) {
     return { columns, rows: select(cells, "true"), expired: undefined };
   }
-  const day = `cast(${identifier(timeOfRetention(own, given).name)} as date)`;
-  const { days, months } = own.retain.for;
-  const firstDay = dateLiteral(dayOf(addDays(addMonths(context.asOf, -months), -days)));
+  const time = find(own, given, own.retain.by, "retain", "by");
+  const mistake = mistakeInTime(own.retain, [time], own.at);
+  if (mistake) {
+    throw usageError(mistake);
+  }
+  const day = `cast(${identifier(time.name)} as date)`;
+  const firstDay = dateLiteral(firstDayKept(own.retain, context.asOf));
   return {
     columns,
     rows: select(cells, `${day} >= ${firstDay} or ${day} is null`),
@@ -74,19 +79,6 @@ function find(own: Export, given: readonly Column[], name: string, ...path: stri
       place: own.at(...path),
       cause: `The export has no column "${name}".`,
       remedy,
-    });
-  }
-  return column;
-}
-
-function timeOfRetention(own: Export, given: readonly Column[]): Column {
-  const column = find(own, given, own.retain?.by ?? "", "retain", "by");
-  if (column.kind !== "date" && column.kind !== "timestamp") {
-    const cause = `Rows cannot expire by "${column.name}", which is ${column.type}.`;
-    throw usageError({
-      place: own.at("retain", "by"),
-      cause,
-      remedy: "Name a date or a timestamp.",
     });
   }
   return column;

@@ -100,7 +100,7 @@ function describeExport(
     const tables = [...withUpstream(project, tablesOfExport(project, own))].map((name) =>
       states.get(name),
     );
-    const versions = tables.map((state) => [state?.fingerprint, state?.version]);
+    const versions = tables.map((state) => [state?.fingerprint, state?.version, state?.removals]);
     return { content, stamp: fingerprint([content, own.retain, versions]) };
   });
 }

@@ -1,5 +1,6 @@
 // Every received row is in exactly one column of the ledger. `received` is counted on landing and
 // the others from the tables that hold the rows, so their agreement is evidence, not arithmetic.
+// Rows that have left for good were counted in `ods` as they left.
 import type { Reader } from "../engine/engine.js";
 import type { Source } from "../project/project.js";
 import { isIn, unionAll } from "../sql/clauses.js";
@@ -74,10 +75,11 @@ export async function countBatches(
     unionAll(selects),
   );
   const all = new Map(
-    batches.map((batch) => [
-      batch.id,
-      { batch, counts: { ...totalOf([]), received: batch.received } },
-    ]),
+    batches.map((batch) => {
+      const { expired = 0, erased = 0 } = batch.removed ?? {};
+      const counts = { ...totalOf([]), received: batch.received, expired, erased };
+      return [batch.id, { batch, counts }];
+    }),
   );
   for (const row of rows) {
     const counts = all.get(row.batch)?.counts;

@@ -1,10 +1,12 @@
 // What a schema cannot see: whether a source's keys agree with each other.
+
 import { outline } from "../sql/outline.js";
 import { isNumeric, namesOf } from "../sql/types.js";
 import type { Place } from "../support/problem.js";
 import { inspectOrigin } from "./feed-origins.js";
 import { expectAmong, inspectRowSql, type Loading } from "./loading.js";
 import { canLoseRows, type Feed, isChangeFeed, type Source, type SourceColumn } from "./project.js";
+import { mistakeInTime } from "./retention.js";
 
 /** Reports the source's mistakes, and tells whether it has none. */
 export function inspectSource(loading: Loading, source: Source): boolean {
@@ -46,6 +48,11 @@ export function inspectSource(loading: Loading, source: Source): boolean {
   }
   if (source.deleted !== undefined) {
     inspectSourceSql(loading, source.deleted, at("deleted"));
+  }
+  if (source.retain) {
+    const columns = source.columns.map(({ name, type }) => ({ name, kind: type.kind }));
+    const mistake = mistakeInTime(source.retain, columns, at);
+    loading.problems.push(...(mistake ? [mistake] : []));
   }
   for (const feed of source.feeds) {
     inspectOrigin(loading, feed);

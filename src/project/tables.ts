@@ -11,6 +11,7 @@ import {
   type Source,
   type Table,
 } from "./project.js";
+import { mistakesInRetention } from "./retention.js";
 import { draftSources, loadSource, tableNamesOf, tablesOf } from "./sources.js";
 
 /** Loads the sources and the models, which share one set of names and one graph. */
@@ -65,6 +66,7 @@ export function loadTables(
       sources.set(table.source.name, table.source);
     }
   }
+  loading.problems.push(...mistakesInRetention({ tables: ordered }));
   return { sources, tables: ordered };
 }
 

@@ -1,5 +1,7 @@
 // What has been received.
+
 import type { Reader } from "../engine/engine.js";
+import type { Spelling } from "../engine/values.js";
 import type { Problem } from "../support/problem.js";
 import { type RecordTable, readRecords } from "./records.js";
 
@@ -17,6 +19,22 @@ export interface Part {
   skipped: { line: number | null; text: string; why: string; figures?: StatedFigure[] }[];
   /** Set where its rows came as messages or loads, and so have `EVENT_COLUMNS` in `ods`. */
   events?: { truncations: Truncation[] };
+  /** Set once it has lost rows, since those that are left may not show how it spells its values. */
+  settled?: SettledSpellings | undefined;
+}
+
+export interface SettledSpellings {
+  /** A digest of the settings under which they were found. */
+  stamp: string;
+  spellings: Record<string, Spelling>;
+}
+
+/** How many of a batch's rows have left `ods` for good. */
+export interface Removed {
+  expired: number;
+  erased: number;
+  /** What its control totals said while it was whole. */
+  objection?: Problem | undefined;
 }
 
 /** An event that emptied a table. */
@@ -75,6 +93,7 @@ export interface Batch {
   /** Where it stands in the published tables. */
   standing: "pending" | "admitted" | "held" | "withdrawn";
   hold: Hold | null;
+  removed?: Removed | null;
 }
 
 export const BATCHES: RecordTable<Batch> = {
@@ -98,6 +117,7 @@ export const BATCHES: RecordTable<Batch> = {
     decision: "varchar",
     standing: "varchar",
     hold: "json",
+    removed: "json",
   },
 };
 
@@ -178,6 +198,11 @@ export function isStreamed({ refined }: Batch): boolean {
 /** Whether a published batch has grown since. */
 export function hasGrown({ standing, refined, received }: Batch): boolean {
   return standing === "admitted" && refined !== null && refined < received;
+}
+
+/** How many of its rows `ods` must hold. */
+export function rowsLeftOf({ received, removed }: Batch): number {
+  return received - (removed?.expired ?? 0) - (removed?.erased ?? 0);
 }
 
 export function idsOf(items: readonly { id: number }[]): number[] {

@@ -1,16 +1,18 @@
 import type { Engine, Reader, Writer } from "../engine/engine.js";
+import { columnOf, namesOf } from "../sql/types.js";
 import { type Problem, TallyhouseError } from "../support/problem.js";
 import { BATCHES, FILES, REJECTS } from "./batches.js";
 import { EXPORTS } from "./exports.js";
 import { IMAGES, POSITIONS } from "./images.js";
 import { createRecordTable } from "./records.js";
+import { ERASURES, PINS } from "./removals.js";
 import { CHECKS, FACTS, FAILURES, RUNS, readFact, TABLES, writeFact } from "./state.js";
 import { LABELS, STREAMS } from "./streams.js";
 
 /** Step n turns stored format n into n + 1. Format 0 is an empty database, and 1 has `FACTS`. */
 export type Migrations = readonly ((writer: Writer) => Promise<void>)[];
 
-const MIGRATIONS: Migrations = [createMetaTables];
+const MIGRATIONS: Migrations = [createMetaTables, addRemovals];
 
 export const FORMAT = MIGRATIONS.length;
 
@@ -28,6 +30,21 @@ async function createMetaTables(writer: Writer): Promise<void> {
   await createRecordTable(writer, FAILURES);
   await createRecordTable(writer, CHECKS);
   await createRecordTable(writer, EXPORTS);
+}
+
+async function addRemovals(writer: Writer): Promise<void> {
+  await createRecordTable(writer, ERASURES);
+  await createRecordTable(writer, PINS);
+  await addMissingColumn(writer, BATCHES.name, "removed");
+  await addMissingColumn(writer, TABLES.name, "removals");
+}
+
+/** The first step makes its tables as they are declared today. */
+async function addMissingColumn(writer: Writer, table: string, name: string): Promise<void> {
+  const columns = await writer.describe(`select * from ${table}`);
+  if (!namesOf(columns).includes(name)) {
+    await writer.addColumn(table, columnOf(name, { kind: "text" }));
+  }
 }
 
 /** Damaged, or from a newer release. Only `restore` can go on from here. */

@@ -5,6 +5,7 @@ import { literal } from "../sql/quote.js";
 import type { Column } from "../sql/types.js";
 import type { Problem } from "../support/problem.js";
 import { putRecords, type RecordTable, readRecords } from "./records.js";
+import type { Removals } from "./removals.js";
 
 export interface TableState {
   name: string;
@@ -22,6 +23,7 @@ export interface TableState {
   backlogSince: number | null;
   /** By the check's name. */
   checked: Record<string, Checked>;
+  removals?: Removals | null | undefined;
 }
 
 /** How a check stood when it last let its table be published. */
@@ -47,6 +49,7 @@ export const TABLES: RecordTable<TableState> = {
     inputs: "json",
     backlogSince: "bigint",
     checked: "json",
+    removals: "json",
   },
 };
 

@@ -131,6 +131,7 @@ async function attend(socket: Socket, lend: Lend): Promise<void> {
     write: () => scoped(engine.write<void>, ofSession),
     restore: (path: string) => scoped<Reader>((work) => engine.restore(path, work), ofSession),
     backUp: engine.backUp,
+    compact: engine.compact,
   });
 
   function open(loan: Loan): Promise<number> {

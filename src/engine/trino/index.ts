@@ -4,6 +4,7 @@ import { type Engine, EngineError } from "../engine.js";
 import type { OpenOptions } from "../open.js";
 import { type Client, createClient } from "./client.js";
 import { nextState } from "./commit.js";
+import { refuseCompaction } from "./compact.js";
 import { dialect } from "./dialect.js";
 import { improveLayout } from "./layout.js";
 import {
@@ -120,6 +121,7 @@ export async function openTrino(config: TrinoConfig, options: OpenOptions): Prom
         await restore(writer, await local(), path);
         await approve(writer);
       }),
+    compact: refuseCompaction,
     revision: () => undefined,
     async interrupt() {
       await cluster.client.cancel();

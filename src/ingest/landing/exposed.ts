@@ -1,4 +1,4 @@
-// Hides what was stored before a column was declared personal. Nothing else rewrites `ods`.
+// Hides what was stored before a column was declared personal.
 import type { Writer } from "../../engine/engine.js";
 import { withDownstream } from "../../project/graph.js";
 import type { Project, Source } from "../../project/project.js";
@@ -81,14 +81,14 @@ async function rewriteOds(
 }
 
 /** The edit alone would not do: it may be taken back before a build succeeds. */
-async function demandRebuild(writer: Writer, table: string): Promise<void> {
+export async function demandRebuild(writer: Writer, table: string): Promise<void> {
   const states = await readRecords(writer, TABLES, isIn("name", [table]));
   const outdated = states.map((state) => ({ ...state, fingerprint: "" }));
   await putRecords(writer, TABLES, outdated);
 }
 
 /** The rows that failed checks have kept as examples may show the values too. */
-async function forgetSamples(writer: Writer, tables: ReadonlySet<string>): Promise<void> {
+export async function forgetSamples(writer: Writer, tables: ReadonlySet<string>): Promise<void> {
   const withoutSample = (finding: Finding) => ({ ...finding, sample: undefined });
 
   const isFailedCheck = `not passed and ${isIn('"table"', [...tables])}`;

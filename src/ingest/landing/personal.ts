@@ -84,14 +84,18 @@ export function storedText(dialect: Dialect, source: Source): string {
   return hasPersonalColumns(source) ? dialect.replaceAll("_text", lettersAndDigits, "*") : "_text";
 }
 
-function hide(dialect: Dialect, text: string, method: Method, hashKey: string): string {
+export function hashed(dialect: Dialect, text: string, hashKey: string): string {
   const keyedDigest = (sql: string) => dialect.digest(`${literal(hashKey)} || ${sql}`);
+  // The outer digest keeps one known hash from being extended into others.
+  return keyedDigest(keyedDigest(text));
+}
+
+function hide(dialect: Dialect, text: string, method: Method, hashKey: string): string {
   switch (method) {
     case "drop":
       return "cast(null as varchar)";
     case "hash":
-      // The outer digest keeps one known hash from being extended into others.
-      return keyedDigest(keyedDigest(text));
+      return hashed(dialect, text, hashKey);
     case "mask":
       return mask(text);
   }

@@ -1,4 +1,5 @@
 // Which batches count: not those that are held, undone or replaced.
+
 import type { Reader } from "../../engine/engine.js";
 import type { Source } from "../../project/project.js";
 import type { Limit } from "../../project/schemas/source.js";
@@ -13,6 +14,7 @@ import {
   isStreamed,
 } from "../../warehouse/batches.js";
 import { objectionToSummary } from "../landing/summary.js";
+import { IS_TOO_LATE } from "../removal/too-late.js";
 import { hasFate } from "../tables.js";
 import { type Reading, requireFeed } from "./reading.js";
 
@@ -53,13 +55,16 @@ export async function holdsByContent(
       count(*) as total,
       min_by(coalesce(_column || ': ', '') || _reason, _line) as first
     from ${rows.table}
-    where ${hasFate("rejected")}
+    where ${hasFate("rejected")} and not ${IS_TOO_LATE}
     group by _batch`);
   const rejections = new Map(counts.map((count) => [count.batch, count]));
   const holds = new Map<number, Hold>();
   for (const batch of batches.filter((one) => one.decision !== "accepted" && !isStreamed(one))) {
+    const toSummary = batch.removed
+      ? batch.removed.objection
+      : await objectionToSummary(reader, requireFeed(source, batch), batch);
     const objection =
-      (await objectionToSummary(reader, requireFeed(source, batch), batch)) ??
+      toSummary ??
       tooManyRejects(source, batch, rejections.get(batch.id)) ??
       emptiness(source, batch) ??
       tooManyGone(source, batch);

@@ -1,16 +1,25 @@
 // Reads batches from `ods` by the source's present definition.
+
 import { EngineError, type Reader, type Staged, type Writer } from "../../engine/engine.js";
 import type { Spelling } from "../../engine/values.js";
 import { type Feed, isTableFeed, type Source, type SourceColumn } from "../../project/project.js";
 import { selectRows, unionAll } from "../../sql/clauses.js";
 import { columnOf } from "../../sql/types.js";
 import { groupBy } from "../../support/collections.js";
+import { fingerprint } from "../../support/fingerprint.js";
 import { failure } from "../../support/problem.js";
 import { listed, nearest } from "../../support/words.js";
-import { type Batch, type Hold, isStreamed } from "../../warehouse/batches.js";
+import {
+  type Batch,
+  type Hold,
+  isStreamed,
+  type SettledSpellings,
+} from "../../warehouse/batches.js";
 import type { Context } from "../../warehouse/context.js";
+import type { Horizon } from "../../warehouse/removals.js";
 import { feedOf } from "../feeds/feed-of.js";
-import { settleSpellings } from "../spellings.js";
+import { rejectingLate } from "../removal/too-late.js";
+import { type Settled, type Survey, settleSpellings } from "../spellings.js";
 import { arrivalColumns, declaredColumns } from "../tables.js";
 import { mapFor } from "./code-maps.js";
 import { type FedPart, headerFor, rawName, type Shape, selectOf } from "./shapes.js";
@@ -60,12 +69,19 @@ export function shapesOf(parts: readonly FedPart[]): Shape[] {
   ]);
 }
 
+export interface ReadingOptions {
+  /** As for `filledParts`. */
+  isUpdate?: boolean;
+  /** Rows for earlier days are rejected. */
+  expired?: Horizon | undefined;
+}
+
 export async function readBatches(
   writer: Writer,
   context: Context,
   source: Source,
   batches: readonly Batch[],
-  isUpdate = false,
+  { isUpdate = false, expired }: ReadingOptions = {},
 ): Promise<Reading> {
   const holds = new Map<number, Hold>();
   const isReadable = (part: FedPart) => !holds.has(part.batch.id);
@@ -97,8 +113,30 @@ export async function readBatches(
   const selects = shapesOf(parts)
     .flatMap((shape) => groupBy(shape, (part) => spellings.get(part.id)))
     .map((alike) => selectTyped(context, source, alike, spellings.get(alike[0].id) ?? {}));
-  const rows = await writer.stage(selects.length > 0 ? unionAll(selects) : selectNothing(source));
+  const typed = selects.length > 0 ? unionAll(selects) : selectNothing(source);
+  const rows = await writer.stage(expired ? rejectingLate(context, source, expired, typed) : typed);
   return { rows, parts, holds };
+}
+
+/** By part, for those that can be read. A stream's rows are no clues to each other. */
+export async function settledSpellings(
+  reader: Reader,
+  context: Context,
+  source: Source,
+  batches: readonly Batch[],
+): Promise<Map<number, SettledSpellings>> {
+  const settled = new Map<number, SettledSpellings>();
+  const surveyed = batches.filter((batch) => !isStreamed(batch) && feedOf(source, batch));
+  for (const shape of shapesOf(filledParts(source, surveyed))) {
+    const stamp = stampOf(context, source, shape);
+    const isUnbound = await unboundSql(reader, context, source, shape);
+    for (const [id, outcome] of isUnbound ? [] : await survey(reader, context, source, shape)) {
+      if ("spellings" in outcome) {
+        settled.set(id, { stamp, spellings: outcome.spellings });
+      }
+    }
+  }
+  return settled;
 }
 
 function selectNothing(source: Source): string {
@@ -160,7 +198,31 @@ async function unboundSql(
   }
 }
 
-function survey(reader: Reader, context: Context, source: Source, shape: Shape) {
+/** A part that has lost rows is spelled as it was, until the source says otherwise. */
+async function survey(
+  reader: Reader,
+  context: Context,
+  source: Source,
+  shape: Shape,
+): Promise<Map<number, Settled>> {
+  const stamp = stampOf(context, source, shape);
+  const known = shape.flatMap(({ id, settled }): [number, Settled][] =>
+    settled?.stamp === stamp ? [[id, { spellings: settled.spellings }]] : [],
+  );
+  const [first, ...others] = shape.filter(({ settled }) => settled?.stamp !== stamp);
+  const found =
+    first && (await settleSpellings(reader, surveyOf(context, source, [first, ...others])));
+  return new Map([...known, ...(found ?? [])]);
+}
+
+function stampOf({ project }: Context, source: Source, [{ feed }]: Shape): string {
+  const columns = source.columns.map(({ name, type, round, map }) => [name, type, round, map]);
+  const { select, where, maps, timezone, date_format, decimal_mark } = feed;
+  const ofFeed = [feed.columns, select, where, maps, timezone, date_format, decimal_mark];
+  return fingerprint([columns, ofFeed, project.timezone]);
+}
+
+function surveyOf(context: Context, source: Source, shape: Shape): Survey {
   const [{ feed, batch, events }] = shape;
   const { project } = context;
   const zoneOf = ({ name }: SourceColumn) =>
@@ -168,7 +230,7 @@ function survey(reader: Reader, context: Context, source: Source, shape: Shape) 
   // What a map gives is spelled by the project, not by the file.
   const unmapped = source.columns.filter((column) => !mapFor(project, feed, column));
   const texts = unmapped.map((column) => `, ${rawName(source, column)}`);
-  return settleSpellings(reader, {
+  return {
     rows: `
       select _part as _batch${texts.join("")}
       from (${selectTexts(context, source, shape)}) as texts
@@ -184,5 +246,5 @@ function survey(reader: Reader, context: Context, source: Source, shape: Shape) 
     dateFormat: feed.date_format,
     decimalMark: feed.decimal_mark ?? (isTableFeed(feed) || events ? "." : undefined),
     isStream: isStreamed(batch),
-  });
+  };
 }

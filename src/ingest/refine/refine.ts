@@ -1,4 +1,5 @@
 // Decides the fate of a source's rows. It only stages; `store.ts` writes the outcome.
+
 import type { Staged, Writer } from "../../engine/engine.js";
 import { canLoseRows, LOADS, type Source, takesDeletions } from "../../project/project.js";
 import { anyOf, isIn, unionAll } from "../../sql/clauses.js";
@@ -8,6 +9,8 @@ import { failure } from "../../support/problem.js";
 import { type Batch, type Hold, hasGrown, idsOf } from "../../warehouse/batches.js";
 import { isAmong, lookupBy } from "../../warehouse/changes.js";
 import type { Context } from "../../warehouse/context.js";
+import type { Horizon } from "../../warehouse/removals.js";
+import { pinnedEndings } from "../removal/pins.js";
 import {
   arrivalColumns,
   contenderList,
@@ -87,9 +90,10 @@ export async function refine(
   source: Source,
   known: readonly Batch[],
   isWhole: boolean,
+  expired?: Horizon,
 ): Promise<Refinement> {
   const read = waitingAmong(known, isWhole);
-  const reading = await readBatches(writer, context, source, read, !isWhole);
+  const reading = await readBatches(writer, context, source, read, { isUpdate: !isWhole, expired });
   const holds = new Map([
     ...(await holdsByContent(writer, source, read, reading)),
     ...reading.holds,
@@ -207,7 +211,7 @@ async function allEndings(
   isWhole: boolean,
 ): Promise<Endings[]> {
   const truncated = await findTruncated(writer, source, counting, reading.parts);
-  const endings = truncated ? [truncated] : [];
+  const endings = [...(truncated ? [truncated] : []), ...pinnedEndings(source, counting, read)];
   const table = tableName(refinedTable(source.name));
   const publishedRows = isWhole
     ? undefined

@@ -1,4 +1,5 @@
 // Writes a source's refined rows, and gives the changes of its tables in `dwd`.
+
 import type { Writer } from "../../engine/engine.js";
 import type { Source } from "../../project/project.js";
 import { identifiers, tableName } from "../../sql/quote.js";
@@ -17,7 +18,10 @@ import {
 } from "../../warehouse/changes.js";
 import type { Context } from "../../warehouse/context.js";
 import { putRecords } from "../../warehouse/records.js";
+import type { Horizon } from "../../warehouse/removals.js";
 import { auditRefinement, type Tally } from "../ledger.js";
+import { screen } from "../removal/erased.js";
+import { lateArrivals } from "../removal/too-late.js";
 import {
   declaredColumns,
   historyColumns,
@@ -45,6 +49,13 @@ export interface StoredColumns {
   history: Column[] | undefined;
 }
 
+export interface StoreOptions {
+  isWhole: boolean;
+  /** Rows for earlier days are rejected. */
+  expired: Horizon | undefined;
+  mayHaveErasures: boolean;
+}
+
 /** Changes with anything that could give a received row other values or another fate. */
 export function sourceFingerprint(context: Context, source: Source): string {
   const { project } = context;
@@ -60,6 +71,7 @@ export function sourceFingerprint(context: Context, source: Source): string {
     description: undefined,
     checks: undefined,
     fresh_by: undefined,
+    retain: undefined,
     columns: source.columns.map((column) => ({ ...column, description: undefined })),
     rules: Object.entries(source.rules).map(([name, sql]) => [name, rendered(sql)]),
     deleted: rendered(source.deleted),
@@ -72,12 +84,19 @@ export async function storeSource(
   writer: Writer,
   context: Context,
   source: Source,
-  batches: readonly Batch[],
+  received: readonly Batch[],
   stored: StoredColumns,
-  isWhole: boolean,
+  { isWhole, expired, mayHaveErasures }: StoreOptions,
 ): Promise<StoredSource> {
-  const readsAll = isWhole || redatesHistory(source, batches);
-  const refinement = await refine(writer, context, source, batches, readsAll);
+  const readsAll = isWhole || redatesHistory(source, received);
+  const refineAll = (all: readonly Batch[]) =>
+    refine(writer, context, source, all, readsAll, expired);
+  const first = await refineAll(received);
+  const screened = mayHaveErasures
+    ? await screen(writer, context, source, received, first)
+    : undefined;
+  const batches = screened?.batches ?? received;
+  const refinement = screened ? await refineAll(batches) : first;
   const changes = refinement.before
     ? await storeRows(writer, context, source, refinement.before, refinement.after)
     : await storeWhole(writer, context, source, refinement, stored);
@@ -91,6 +110,10 @@ export async function storeSource(
     history: changes.history,
     tally: await auditRefinement(writer, source, refinement, changes.written),
     warnings: [
+      ...(screened && !readsAll ? [screened.warning] : []),
+      ...(expired
+        ? await lateArrivals(writer, source, expired, refinement.reading.rows.table)
+        : []),
       ...(await unmappedCodes(writer, source, refinement)),
       ...(await doubtsAboutClocks(writer, source, batches, refinement.batches, changes.written)),
     ],

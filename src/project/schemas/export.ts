@@ -1,16 +1,6 @@
 import { z } from "zod";
 import { byColumn, fields, filters, name, names } from "./common.js";
-
-/** By the calendar, so that three months are three months. */
-const period = z
-  .string()
-  .regex(/^\d{1,4}(d|mo|y)$/, "Write days, months or years, such as 90d, 3mo or 2y.")
-  .transform((text) => {
-    const count = Number.parseInt(text, 10);
-    return text.endsWith("d")
-      ? { days: count, months: 0 }
-      : { days: 0, months: text.endsWith("y") ? count * 12 : count };
-  });
+import { retainSchema } from "./retain.js";
 
 export const exportSchema = fields({
   description: z.string().optional(),
@@ -36,11 +26,7 @@ export const exportSchema = fields({
     .optional()
     .describe("What becomes of a table's rows that the export has not sent. Default: a warning."),
   round: names.default([]).describe("Columns that are rounded to fit the target, not refused."),
-  retain: fields({
-    by: name.describe("A date or a timestamp."),
-    for: period,
-    archive: name.optional().describe("A folder for the expired rows: a Parquet file per day."),
-  }).optional(),
+  retain: retainSchema.optional(),
 });
 
 export type ExportFile = z.output<typeof exportSchema>;

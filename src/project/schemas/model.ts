@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { checkSchema } from "./check.js";
 import { duration, fields, names, sql } from "./common.js";
+import { retainSchema } from "./retain.js";
 
 /** One list of expressions, or several lists where a row belongs to several slices. */
 const mappings = z.union([
@@ -25,6 +26,7 @@ export const modelSchema = fields({
   refresh_every: duration
     .optional()
     .describe("How long it may lag behind a stream, so that it does not slow the other tables."),
+  retain: retainSchema.optional().describe("Older rows leave the table."),
   checks: z.array(checkSchema).default([]),
 });
 

@@ -15,6 +15,7 @@ import {
   timeOfDay,
   timezone,
 } from "./common.js";
+import { retainSchema } from "./retain.js";
 
 const PLAIN_TYPES = ["text", "integer", "double", "boolean", "date", "timestamp"] as const;
 const MOST_DIGITS = 38;
@@ -201,6 +202,7 @@ export const sourceSchema = fields({
   checks: z.array(checkSchema).default([]),
   max_rejects: limit({ rows: 100, share: 0.05 }).describe("A batch that rejects more is held."),
   max_deletes: limit({ rows: 100, share: 0.2 }).describe("A snapshot that deletes more is held."),
+  retain: retainSchema.optional().describe("Older rows leave every layer of the source."),
   fresh_by: timeOfDay.optional().describe("Alerts when no rows have come that day by this time."),
   from: oneOrMore(feed).optional().describe("Default: the files in inbox/<source>/."),
 });

@@ -19,6 +19,7 @@ import { Batches, HeldBatches } from "./Batches.js";
 import { Decide, type Proposal, type Propose } from "./Decide.js";
 import { Definition } from "./Definition.js";
 import { DropTarget, FileButton } from "./file-choice.js";
+import { LifeCycle } from "./LifeCycle.js";
 import { Ledger } from "./ledger.js";
 import { Rejects } from "./Rejects.js";
 import { UnmappedCodes } from "./reject-tables.js";
@@ -29,6 +30,7 @@ const TABS = [
   { value: "batches", label: t("Batches", "批次") },
   { value: "rejects", label: t("Rejects", "拒收") },
   { value: "unmapped", label: t("Unmapped codes", "未映射编码") },
+  { value: "life-cycle", label: t("Life cycle", "生命周期") },
   { value: "definition", label: t("Definition", "定义") },
 ] as const;
 
@@ -47,6 +49,7 @@ function Parts({ source, onPropose }: { source: SourceEntry; onPropose: Propose 
     unmapped: (
       <Loaded query={rejections}>{({ unmapped }) => <UnmappedCodes codes={unmapped} />}</Loaded>
     ),
+    "life-cycle": <LifeCycle source={source} />,
     definition: <Definition source={source} />,
   };
   return (
