@@ -56,6 +56,8 @@ describe("an erased person", () => {
     const again = ordersFile(`1,${NAME},11,2026-03-01 08:00`, `6,${NAME},much,2026-03-04 08:00`);
     const { warnings } = await project.deliver({ "inbox/orders/c.csv": again }, EARLY);
     expect(warnings[0].cause).toContain("2 rows came that had been erased");
+    expect(await placesOf(project, NAME)).toEqual(["warehouse.duckdb"]);
+    await project.compact();
     expect(await placesOf(project, NAME)).toEqual([]);
     expect(await project.cells(TOTAL)).toEqual([["50333.00"]]);
     expect(await project.ledgerOf("orders")).toMatchObject({ received: 12, erased: 7 });
@@ -101,8 +103,23 @@ describe("an erased person", () => {
 
     expect(await project.erase("dws.spent", PERSON)).toMatchObject({ rows: 1, warnings: [] });
     await project.deliver({ "inbox/orders/b.csv": ordersFile(`1,${NAME},1,2026-03-04`) }, LATE);
+    await project.compact();
     expect(await placesOf(project, NAME)).toEqual([]);
     await project.expectVerified();
+  });
+
+  test("is not called erased while a table that has them fails", async () => {
+    const project = await createShop();
+    const cautious = "checks: [{ name: large, expect: sales > 54000 }]";
+    const sql = "select sum(sales) as sales from dws.sales_day";
+    await project.deliver({ "models/ads/total.sql": model(cautious, sql) }, EARLY);
+    expect(await project.erase("orders", PERSON)).toMatchObject({
+      ok: false,
+      failures: [{ cause: expect.stringContaining("large") }],
+    });
+    project.write({ "models/ads/total.sql": sql });
+    expect(await project.erase("orders", PERSON)).toMatchObject({ ok: true });
+    expect(await project.cells(TOTAL)).toEqual([["50325.00"]]);
   });
 
   test("is found by a hashed value, and kept out of a source without a key", async () => {

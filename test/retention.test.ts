@@ -119,7 +119,7 @@ describe("a summary of expired days", () => {
     await project.deliver({}, LATE);
     const edit = { "models/dws/sales_day.sql": salesByDay(", count(*) as orders") };
     const edited = await project.deliver(edit, LATE);
-    expect(causesOf(edited.warnings)).toContain("has no orders for the days before 2026-03-03");
+    expect(causesOf(edited.warnings)).toContain('has no "orders" for the days before 2026-03-03');
     expect((await project.cells(SALES)).slice(1, 3)).toEqual([
       ["2026-03-02", "300.00", null],
       ["2026-03-03", "4000.00", 1],

@@ -35,7 +35,7 @@ export function describeUnreached({ kind, names }: Unreached): string {
   }
 }
 
-function exportsAmong(project: Project, tables: ReadonlySet<string>): Export[] {
+export function exportsAmong(project: Project, tables: ReadonlySet<string>): Export[] {
   const all = [...project.exports.values()];
   return all.filter((own) => tablesOfExport(project, own).some((name) => tables.has(name)));
 }

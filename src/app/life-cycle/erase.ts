@@ -3,25 +3,35 @@
 import { randomUUID } from "node:crypto";
 import { relative } from "node:path";
 import { commitIf } from "../../engine/commit-if.js";
-import type { Engine, Writer } from "../../engine/engine.js";
+import type { Engine, Reader, Writer } from "../../engine/engine.js";
 import { removeFromFile } from "../../export/archive.js";
 import { forgetSamples } from "../../ingest/landing/exposed.js";
 import { hashKeyOf, storedHashKey } from "../../ingest/landing/hash-key.js";
 import { prepareOds } from "../../ingest/landing/prepare.js";
-import { withDownstream } from "../../project/graph.js";
+import { withDownstream, withUpstream } from "../../project/graph.js";
 import { isModel, type Project, type Table } from "../../project/project.js";
 import { retainOf } from "../../project/retention.js";
+import { isIn } from "../../sql/clauses.js";
+import { namesOf } from "../../sql/types.js";
 import { sum, unique } from "../../support/collections.js";
 import { type Problem, Refused, usageError } from "../../support/problem.js";
 import { suggest } from "../../support/words.js";
 import type { Context } from "../../warehouse/context.js";
-import { readStates } from "../../warehouse/state.js";
+import { exportSubject } from "../../warehouse/exports.js";
+import { readRecords } from "../../warehouse/records.js";
+import { FAILURES, readStates } from "../../warehouse/state.js";
 import { publish, withValidProject } from "../run.js";
 import { selectWork } from "../selector.js";
 import { publishedIn, requireRun, type Workspace } from "../workspace.js";
 import { type ArchivedRows, archivesIn, findArchived, settleArchives } from "./archives.js";
 import { tryToCompact } from "./compact.js";
-import { archivedDays, beyondReach, removeEmptiedDays, type Unreached } from "./copies.js";
+import {
+  archivedDays,
+  beyondReach,
+  exportsAmong,
+  removeEmptiedDays,
+  type Unreached,
+} from "./copies.js";
 import { type Marked, markInModel, markInSource } from "./mark.js";
 import { findTraces } from "./traces.js";
 import { asStored, asTyped, type Wanted, type Where } from "./wanted.js";
@@ -111,14 +121,28 @@ export function erase(
       clock: context.asOf,
       start,
     };
-    const { failures, stale } = await publish(workspace, engine, project, publication);
+    const { stale } = await publish(workspace, engine, project, publication);
+    const failures = await engine.read((reader) => failuresAround(reader, project, reached));
     await engine.read((reader) => removeEmptiedDays(reader, context, reached, days));
     workspace.onProgress?.("Looking for what is left");
     const traces = await engine.write((writer) => findTraces(writer, context, found.wanted));
     const warnings = [...traces, ...(await tryToCompact(workspace, engine))];
-    const problems = failures.map(({ place, cause, remedy }) => ({ place, cause, remedy }));
-    return { ...report, ok: failures.length + stale.length === 0, warnings, failures: problems };
+    const ok = failures.length === 0 && !stale.some((one) => reached.has(one));
+    return { ...report, ok, warnings, failures };
   });
+}
+
+/** A held batch, or trouble in tables that never had the rows, does not keep them from leaving. */
+async function failuresAround(
+  reader: Reader,
+  project: Project,
+  reached: ReadonlySet<string>,
+): Promise<Problem[]> {
+  const exports = namesOf(exportsAmong(project, reached)).map(exportSubject);
+  const subjects = [...withUpstream(project, reached), ...exports];
+  const failed = await readRecords(reader, FAILURES, isIn("name", subjects));
+  const findings = failed.flatMap((one) => one.findings);
+  return findings.map(({ place, cause, remedy }) => ({ place, cause, remedy }));
 }
 
 function findErasable({ sources, tables }: Project, typed: string): Table {

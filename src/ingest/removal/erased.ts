@@ -143,7 +143,7 @@ export async function screen(
     warning: {
       place: { file: source.name },
       cause: `${counted(rows.rows, "row")} came that had been erased, and ${rows.rows === 1 ? "was" : "were"} erased again.`,
-      remedy: "Have them removed from the system that sends them.",
+      remedy: `Have them removed from the system that sends them. "tallyhouse compact" clears what is left of them on the disk.`,
     },
   };
 }
