@@ -11,7 +11,7 @@ import {
   placesOf,
 } from "./support/life-cycle.js";
 import { model } from "./support/project.js";
-import { startServer } from "./support/server.js";
+import { NO_CLOCK, startServer } from "./support/server.js";
 
 const NAME = PERSON.where.customer;
 const TOTAL = "select sales from ads.total";
@@ -162,6 +162,31 @@ test("the command refuses what names no person, and a mistyped value bars nobody
   expect(missed).toMatchObject({ status: 0, stdout: "No row of dwd.orders has these values.\n" });
   await project.deliver({ "inbox/orders/b.csv": ordersFile("7,li-na,7,2026-03-04") }, EARLY);
   expect(await project.ledgerOf("orders")).toMatchObject({ kept: 6 });
+});
+
+test("loads of an erased key are kept out between runs too", async () => {
+  const project = await createShop({
+    "tallyhouse.yaml": NO_CLOCK,
+    "sources/orders.yaml": ordersSource(""),
+  });
+  const server = await startServer(project);
+  const admin = await server.client("admin");
+  const load = (...rows) =>
+    admin.call("PUT", "/sources/orders/load", ordersFile(...rows), { "content-type": "text/csv" });
+  await load(`10,${NAME},1,2026-03-04`, "11,li-na,2,2026-03-04");
+  await server.settle(1);
+  await load(`12,${NAME},1,2026-03-04`);
+  expect(await project.erase("orders", PERSON)).toMatchObject({ ok: true, rows: 5 });
+  await load(`10,${NAME},1,2026-03-04`, "13,li-na,4,2026-03-04");
+  await server.settle(1);
+  expect(await project.cells(TOTAL)).toEqual([["50331.00"]]);
+  expect(await project.ledgerOf("orders")).toEqual({
+    received: 12,
+    kept: 5,
+    duplicate: 1,
+    erased: 6,
+  });
+  await project.expectVerified();
 });
 
 test("a server answers without the person at once, and its audit log does not name them", async () => {

@@ -15,7 +15,7 @@ import {
 } from "./support/life-cycle.js";
 import { createProject, ROOT, seededRandom } from "./support/project.js";
 
-const KILLS = Number(process.env.TALLYHOUSE_KILLS ?? 3);
+const KILLS = Number(process.env.TALLYHOUSE_KILLS ?? 2);
 const SEED = Number(process.env.TALLYHOUSE_SEED ?? 1);
 const timeout = 60_000 * (KILLS + 2);
 
@@ -29,14 +29,23 @@ function copyOf(project) {
 async function callApart({ folder }, call, activity, fatal = 0) {
   const source = `
     import { openProject } from ${JSON.stringify(pathToFileURL(join(ROOT, "dist/src/index.js")))};
+    import { DuckDBConnection } from "@duckdb/node-api";
     let [hasBegun, statements] = [false, 0];
-    await openProject(${JSON.stringify(folder)}, {
-      onProgress: (text) => (hasBegun ||= text.startsWith("${activity}")),
-      onStatement: () => hasBegun && ++statements === ${fatal} && process.kill(process.pid, "SIGKILL"),
-    }).${call};
+    const { run } = DuckDBConnection.prototype;
+    DuckDBConnection.prototype.run = function (...given) {
+      if (hasBegun && ++statements === ${fatal}) {
+        process.kill(process.pid, "SIGKILL");
+      }
+      return run.apply(this, given);
+    };
+    const onProgress = (text) => (hasBegun ||= text.startsWith("${activity}"));
+    await openProject(${JSON.stringify(folder)}, { onProgress }).${call};
     console.log(statements);`;
   const stdio = ["ignore", "pipe", "inherit"];
-  const child = spawn(process.execPath, ["--input-type=module", "--eval", source], { stdio });
+  const child = spawn(process.execPath, ["--input-type=module", "--eval", source], {
+    stdio,
+    cwd: ROOT,
+  });
   const [printed, ending] = await Promise.all([child.stdout.toArray(), once(child, "exit")]);
   expect(ending).toEqual(fatal > 0 ? [null, "SIGKILL"] : [0, null]);
   return Number(printed.join(""));

@@ -84,7 +84,7 @@ export function unslicedReader(model: Model, input: string, by: string): Problem
   return {
     place: model.at("inputs"),
     cause: `Rows of ${input} expire by ${by}, but ${model.name} is not sliced by that day, so it would lose what it has made of them.`,
-    remedy: `Give it "slice: [day]" and the input "${input}: [cast(${by} as date)]", or build it from a model that has.`,
+    remedy: `Give it "slice: [day]" and the input "${input}: [cast(${by} as date)]", or build it from a model that has. If it needs all days, as a balance does, ${input} cannot have a retain.`,
   };
 }
 
