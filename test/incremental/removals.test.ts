@@ -30,7 +30,7 @@ test("a file keeps its order of day and month, and its control total, without th
   const feed = "from: { files: inbox/orders/*, summary: { Total count: count(*) } }";
   const project = await createShop({
     "sources/orders.yaml": ordersSource(`${RETAIN}\n${feed}`),
-    "inbox/orders/a.csv": `${rows}Total count\n2\n`,
+    "inbox/orders/a.csv": `${rows}Total count,Total amount\n2,30\n`,
   });
   await project.deliver({}, LATE);
   await expectRebuildToAgree(project, LATE);
@@ -62,7 +62,7 @@ test("what a snapshot deleted stays deleted when its only row of that scope is e
 
 test("a check compares a summary with its detail on the days that both have", async () => {
   const check =
-    "checks: [{ name: adds_up, total: sum(sales), equals: select sum(amount) from dwd.orders }]";
+    "checks: [{ name: adds_up, total: { of: sum(sales), equals: select sum(amount) from dwd.orders } }]";
   const project = await createShop({
     "models/dws/sales_day.sql": model(
       `${BY_DAY}\n${check}`,

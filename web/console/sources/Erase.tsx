@@ -43,7 +43,12 @@ function Reach({ report }: { report: ErasureReport }) {
         [t("Received", "已接收"), countOfRows(rows)],
         [t("Archived", "已归档"), inArchives > 0 && countOfRows(inArchives)],
         [t("Tables below", "下游表"), below.join(", ")],
-        [t("Out of reach", "无法清除"), places],
+        [
+          t("Out of reach", "无法清除"),
+          <div key="places" className="stack">
+            {places}
+          </div>,
+        ],
       ]}
     />
   );
