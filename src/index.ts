@@ -9,12 +9,15 @@ import { accept, undo } from "./app/decide.js";
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
+import { compact } from "./app/life-cycle/compact.js";
+import { type EraseOptions, type ErasureReport, erase } from "./app/life-cycle/erase.js";
+import { type Retention, retention } from "./app/life-cycle/retention.js";
 import { type PlannedStep, preview } from "./app/preview.js";
 import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./app/run.js";
 import { type Status, status } from "./app/status.js";
 import { type Verification, verify } from "./app/verify.js";
 import type { Workspace } from "./app/workspace.js";
-import type { Row } from "./engine/engine.js";
+import type { Compaction, Row } from "./engine/engine.js";
 import type { MetricRequest } from "./metrics/request.js";
 import { findProjectFolder } from "./project/folders.js";
 import type { ServeOptions, Server } from "./server/serve.js";
@@ -28,11 +31,15 @@ export type {
   AddOptions,
   AddReport,
   CheckReport,
+  Compaction,
   Diff,
+  EraseOptions,
+  ErasureReport,
   FixtureResult,
   MetricRequest,
   PlannedStep,
   ReloadOptions,
+  Retention,
   RunOptions,
   RunReport,
   ServeOptions,
@@ -71,6 +78,12 @@ export interface Warehouse {
   diff(selector?: string): Promise<Diff>;
   accept(batch: number): Promise<RunReport>;
   undo(batch: number): Promise<RunReport>;
+  /** What each table with a `retain` keeps, and how far its rows have expired. */
+  retention(): Promise<Retention[]>;
+  /** Removes a person's rows from every layer, and keeps them out. */
+  erase(source: string, options: EraseOptions): Promise<ErasureReport>;
+  /** Gives the space of removed rows back to the disk. */
+  compact(): Promise<Compaction>;
   backup(file: string): Promise<void>;
   /** Gives the file that keeps what was replaced, if there was anything. */
   restore(file: string): Promise<string | undefined>;
@@ -107,6 +120,9 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     diff: (selector) => diff(workspace, selector),
     accept: (batch) => accept(workspace, batch),
     undo: (batch) => undo(workspace, batch),
+    retention: () => retention(workspace),
+    erase: (source, options) => erase(workspace, source, options),
+    compact: () => compact(workspace),
     backup: (file) => backup(workspace, file),
     restore: (file) => restore(workspace, file),
     async serve(options) {

@@ -19,6 +19,7 @@ import { suggest } from "../support/words.js";
 import { FILES, REJECTS } from "../warehouse/batches.js";
 import type { Context } from "../warehouse/context.js";
 import { IMAGES, POSITIONS } from "../warehouse/images.js";
+import { ERASURES } from "../warehouse/removals.js";
 import { FACTS } from "../warehouse/state.js";
 import { policyTables, restricted, type Viewer } from "./access/policies.js";
 import { footingOf } from "./footing.js";
@@ -71,6 +72,7 @@ export async function askMetrics<Outcome>(
     const warnings = new Set([
       ...question.warnings,
       ...unfinishedPeriodsIn(question, context.asOf),
+      ...footing.gapsIn(question),
       ...footing.doubtsAbout([...tables, ...policyTables(project, viewer)], isDiscreet),
     ]);
     const compile = request.rows ? compileDetail : compileMetrics;
@@ -123,7 +125,7 @@ export async function listMetrics<Outcome>(
 
 /** The others hold what was derived from secrets, or a feed's position, which an API may make one. */
 function isOpenToQueries(table: string): boolean {
-  return ![FACTS, FILES, IMAGES, POSITIONS].some(({ name }) => name === table);
+  return ![ERASURES, FACTS, FILES, IMAGES, POSITIONS].some(({ name }) => name === table);
 }
 
 /**

@@ -4,6 +4,7 @@ import { needOf, type States } from "../build/plan.js";
 import type { Reader } from "../engine/engine.js";
 import { streamsOf } from "../ingest/streams/offsets.js";
 import { odsTable } from "../ingest/tables.js";
+import type { Question } from "../metrics/request.js";
 import { withUpstream, withViewsOpened } from "../project/graph.js";
 import { isModel, type Project, type Summary } from "../project/project.js";
 import { splitTable } from "../project/summary-models.js";
@@ -14,6 +15,7 @@ import { fingerprint } from "../support/fingerprint.js";
 import { type Problem, usageError } from "../support/problem.js";
 import type { Context } from "../warehouse/context.js";
 import { readFact } from "../warehouse/state.js";
+import { gapsIn } from "./life-cycle/gaps.js";
 import { readStanding, type Standing, staleTables } from "./staleness.js";
 import type { Published } from "./workspace.js";
 
@@ -25,6 +27,8 @@ export interface Footing {
   currentSummaries(reader: Reader, among: readonly Summary[]): Promise<Summary[]>;
   /** Throws if one has never been built. A discreet answer names no file. */
   doubtsAbout(tables: readonly string[], isDiscreet: boolean): Problem[];
+  /** Where the question reaches back to rows that have expired. */
+  gapsIn(question: Question): Problem[];
 }
 
 /** Working this out takes longer than most questions, and a server asks thousands of one run. */
@@ -46,9 +50,11 @@ export async function footingOf({ reader, context, run }: Published): Promise<Fo
   const sizes = new Map<Summary, number | undefined>();
   const footing: Footing = {
     columns: new Map([...states.values()].map(({ name, columns }) => [name, columns])),
+    gapsIn: (question) => gapsIn(context, states, question),
     versionOf(tables) {
       const read = [...withViewsOpened(project, tables)].map((name) => states.get(name));
-      return fingerprint([restored, read.map((state) => [state?.fingerprint, state?.version])]);
+      const versions = read.map((state) => [state?.fingerprint, state?.version, state?.removals]);
+      return fingerprint([restored, versions]);
     },
     async currentSummaries(ownReader, among) {
       for (const summary of among.filter((one) => !sizes.has(one))) {

@@ -1,4 +1,5 @@
 // Ingests, builds, checks, publishes and exports.
+
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { BuiltTable } from "../build/pass.js";
@@ -29,6 +30,8 @@ import {
   writeFact,
 } from "../warehouse/state.js";
 import { validate } from "./check/check.js";
+import { expire } from "./life-cycle/expire.js";
+import type { Expired } from "./life-cycle/expire-table.js";
 import { holdFinding, suspects, withNextSteps } from "./remedies.js";
 import { type Choice, selectWork, type Work } from "./selector.js";
 import { outdatedTables } from "./staleness.js";
@@ -75,6 +78,8 @@ export interface RunReport {
   built: BuiltTable[];
   /** The exports that had something to write. */
   exported: Exported[];
+  /** The tables that old rows have left. */
+  expired: Expired[];
   /** Tables that stay as they were because of the failures. */
   stale: string[];
   failures: Finding[];
@@ -262,13 +267,19 @@ export async function publish(
 
   const stale = [...published.failures.keys(), ...published.blocked];
   const current = new Set([...work.tables].filter((name) => !stale.includes(name)));
+  const due = exportsOf(project, current).filter((own) => work.exports.includes(own));
   const sent = await runExports(engine, context, {
     run: id,
-    due: exportsOf(project, current).filter((own) => work.exports.includes(own)),
+    due,
     isFull,
     onStart: (subject) => workspace.onProgress?.(`Sending the ${subject}`),
   });
-  failures.push(...sent.failures);
+  // A decision or an erasure changes nothing but what it is about.
+  const expiry = await expire(workspace, engine, context, {
+    tables: landed ? current : new Set(),
+    exports: namesOf(due),
+  });
+  failures.push(...sent.failures, ...expiry.failures);
 
   const batches = await engine.read((reader) => readRecords(reader, BATCHES));
   const unread = (await findUnread(project, batches)).map(({ finding }) => finding);
@@ -277,8 +288,15 @@ export async function publish(
     ok: failures.length === 0,
     received: sum(landed?.batches.map((batch) => batch.received) ?? []),
     exported: sent.exported,
+    expired: expiry.expired,
     failures,
-    warnings: [...(landed?.warnings ?? []), ...published.warnings, ...sent.warnings, ...unread],
+    warnings: [
+      ...(landed?.warnings ?? []),
+      ...published.warnings,
+      ...sent.warnings,
+      ...expiry.warnings,
+      ...unread,
+    ],
   };
 }
 
@@ -299,6 +317,7 @@ export function reportOf(
     seconds: (performance.now() - start) / 1000,
     built,
     exported: [],
+    expired: [],
     stale: [...failures.keys(), ...blocked],
     failures: unique([...failures.values()].flat()),
     warnings,

@@ -1,8 +1,10 @@
 // One attempt at building and checking the selected tables, all in one transaction.
+
 import type { Staged, Writer } from "../engine/engine.js";
 import type { Tally } from "../ingest/ledger.js";
 import { storedBehind, withDownstream, withUpstream } from "../project/graph.js";
 import { type Check, isCompanion, isModel, type Table } from "../project/project.js";
+import { bracketed } from "../sql/clauses.js";
 import { known } from "../support/collections.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { BATCHES } from "../warehouse/batches.js";
@@ -12,8 +14,10 @@ import { readRecords } from "../warehouse/records.js";
 import { type CheckResult, type Finding, readStates, type TableState } from "../warehouse/state.js";
 import { checkSql, checksOf } from "./check-sql.js";
 import { mayOrphan, resultOf } from "./checks.js";
-import { findingsOf } from "./findings.js";
-import { measure } from "./measure.js";
+import { countRows } from "./compare.js";
+import { findingsOf, sampleOf } from "./findings.js";
+import { onCommonDays, rescue, thawed, thaws } from "./frozen.js";
+import { type Measured, measure } from "./measure.js";
 import { fingerprintOf, inputVersions, type Need, needOf } from "./plan.js";
 import { buildModel, buildSource, type Surroundings } from "./steps.js";
 
@@ -149,12 +153,18 @@ async function buildTable(
   }
   onStart?.(table.name);
   const start = performance.now();
+  const isThawed = thaws(context, table, pass.published);
+  if (isThawed) {
+    pass.warnings.push(await rescue(pass.writer, context, known(pass.published, table.name)));
+  }
   const result = isModel(table)
     ? await buildModel(pass, table, need)
     : await buildSource(pass, table, need);
+  const { startsOn } = result;
   for (const { name, columns, change } of result.written) {
     const before = states.get(name);
     const hasChanged = change === undefined || !isEmpty(change);
+    const removals = before && isThawed ? thawed(before) : before?.removals;
     if (change !== undefined && hasChanged) {
       changes.set(name, change);
     }
@@ -168,6 +178,7 @@ async function buildTable(
       inputs: isModel(table) ? inputVersions(context, table, states) : {},
       backlogSince: before?.backlogSince ?? null,
       checked: before?.checked ?? {},
+      removals: startsOn ? { ...removals, startsOn } : removals,
     });
   }
   pass.rebuilt = new Map(result.rebuilt ? [[table.name, result.rebuilt]] : []);
@@ -199,7 +210,10 @@ async function applyCheck(
     return;
   }
   options.onStart?.(`${table.name}: ${check.name}`);
-  const measured = await measure(pass, table, check, last);
+  const narrowed = onCommonDays(context, states, table, check);
+  const measured = narrowed
+    ? await measureAfresh(pass, checkSql(context, table, check, narrowed))
+    : await measure(pass, table, check, last);
   const result = { run: options.run, ...(await resultOf(table, check, measured)) };
   if (result.finding && check.severity === "block") {
     setbacks.checks.push(result);
@@ -212,6 +226,11 @@ async function applyCheck(
   pass.warnings.push(...(result.finding ? [result.finding] : []));
   const checked = { definition, versions, figures: measured.figures };
   states.set(table.name, { ...state, checked: { ...state.checked, [check.name]: checked } });
+}
+
+async function measureAfresh({ writer }: Pass, failing: string): Promise<Measured> {
+  const failingRows = await countRows(writer, bracketed(failing));
+  return { failingRows, figures: [], sample: () => sampleOf(writer, failing) };
 }
 
 /**

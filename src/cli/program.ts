@@ -4,6 +4,7 @@ import { problemsIn, TallyhouseError } from "../support/problem.js";
 import { addAccessCommands } from "./commands/access.js";
 import { addAddCommand } from "./commands/add.js";
 import { addBuildCommands } from "./commands/build.js";
+import { addLifeCycleCommands } from "./commands/life-cycle.js";
 import { addOperateCommands } from "./commands/operate.js";
 import { addReadCommands } from "./commands/read.js";
 import { addServeCommands } from "./commands/serve.js";
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   addBuildCommands(program.commandsGroup("Build:"));
   addReadCommands(program.commandsGroup("Read:"));
   addOperateCommands(program.commandsGroup("On call:"));
+  addLifeCycleCommands(program.commandsGroup("Govern:"));
   addServeCommands(program.commandsGroup("Serve:"));
   addAccessCommands(program);
   return program;

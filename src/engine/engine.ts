@@ -114,6 +114,11 @@ export interface Dialect {
   checksum(text: string): string;
 }
 
+export interface Compaction {
+  bytesBefore: number;
+  bytesAfter: number;
+}
+
 export interface Engine {
   readonly dialect: Dialect;
   read<Outcome>(work: (reader: Reader) => Promise<Outcome>): Promise<Outcome>;
@@ -123,6 +128,8 @@ export interface Engine {
   backUp(path: string): Promise<void>;
   /** Puts a backup in place of everything, in one commit, unless `approve` throws on seeing it. */
   restore(path: string, approve: (restored: Writer) => Promise<void>): Promise<void>;
+  /** Rewrites the warehouse without the remains of removed rows. Readers wait only for a moment. */
+  compact(): Promise<Compaction>;
   /** Changes with every commit. Undefined where another process could commit unnoticed. */
   revision(): number | undefined;
   /** Ends the statements that are running. The engine is fit only to be closed after that. */

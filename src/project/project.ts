@@ -152,7 +152,7 @@ export interface SourceTable extends TableBasics {
 
 export interface Model
   extends TableBasics,
-    Pick<ModelFile, "slice" | "inputs" | "trust_key" | "refresh_every"> {
+    Pick<ModelFile, "slice" | "inputs" | "trust_key" | "refresh_every" | "retain"> {
   kind: "table" | "view";
   /** Its lines are numbered as in its file. */
   sql: string;

@@ -7,6 +7,7 @@ import { contextOf } from "../../warehouse/context.js";
 import { type Workspace, withEngine } from "../workspace.js";
 import { bindBoards } from "./bind-boards.js";
 import { bindProject } from "./bind-project.js";
+import { bindRetention } from "./bind-retention.js";
 import { bindServing } from "./bind-serving.js";
 
 export interface CheckReport {
@@ -23,6 +24,7 @@ export async function validate(workspace: Workspace, { project, problems }: Load
     engine.read(async (reader) => {
       const bound = await bindProject(reader, contextOf(project, engine.dialect, now));
       if (problems.length + bound.problems.length === 0) {
+        bindRetention(bound);
         await bindServing(bound);
         await bindBoards(bound);
       }

@@ -3,7 +3,8 @@ import { randomUUID } from "node:crypto";
 import { type Aside, buildAside } from "../../build/aside.js";
 import { isEqual } from "../../build/compare.js";
 import { fingerprintOf } from "../../build/plan.js";
-import type { Engine, Writer } from "../../engine/engine.js";
+import { commitIf } from "../../engine/commit-if.js";
+import type { Writer } from "../../engine/engine.js";
 import { hideExposed } from "../../ingest/landing/exposed.js";
 import { withDownstream } from "../../project/graph.js";
 import type { Project } from "../../project/project.js";
@@ -23,7 +24,11 @@ export interface Diff {
 
 export function diff(workspace: Workspace, selector?: string): Promise<Diff> {
   return withValidProject(workspace, (engine, project) =>
-    withoutCommit(engine, (writer) => compareEdits(writer, workspace, project, selector)),
+    commitIf(
+      engine,
+      (writer) => compareEdits(writer, workspace, project, selector),
+      () => false,
+    ),
   );
 }
 
@@ -52,7 +57,7 @@ async function compareEdits(
   const tables: TableDiff[] = [];
   for (const table of affected) {
     onProgress?.(`Building ${table.name} aside`);
-    await buildAside(writer, context, [table], batches, aside);
+    await buildAside(writer, context, [table], batches, aside, states);
     tables.push(await diffTable(writer, context, table, states.get(table.name), aside));
   }
   for (const state of states.values()) {
@@ -66,24 +71,4 @@ async function compareEdits(
     tables: tables.filter((table) => !isEqual(table)),
     metrics: await diffMetrics(writer, context, { aside, selected, reached }),
   };
-}
-
-/** A writer commits unless its work throws, so the outcome leaves as if it were an error. */
-async function withoutCommit<Outcome>(
-  engine: Engine,
-  work: (writer: Writer) => Promise<Outcome>,
-): Promise<Outcome> {
-  class Finished {
-    constructor(readonly outcome: Outcome) {}
-  }
-  try {
-    return await engine.write(async (writer) => {
-      throw new Finished(await work(writer));
-    });
-  } catch (thrown) {
-    if (thrown instanceof Finished) {
-      return thrown.outcome;
-    }
-    throw thrown;
-  }
 }

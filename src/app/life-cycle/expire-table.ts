@@ -1,14 +1,13 @@
 // Takes the old rows out of one table, in one commit.
 
 import { resolve } from "node:path";
-import { countRows } from "../../build/compare.js";
 import { bindModel } from "../../build/model-sql.js";
 import { needOf, type States } from "../../build/plan.js";
 import type { Writer } from "../../engine/engine.js";
 import { draftDays } from "../../export/archive.js";
 import { tablesOfExport } from "../../export/content.js";
 import { expireSource, oldWinners } from "../../ingest/removal/expired.js";
-import { keptRows, refinedTable } from "../../ingest/tables.js";
+import { keptRows } from "../../ingest/tables.js";
 import { storedBehind, withUpstream } from "../../project/graph.js";
 import { isModel, type Table } from "../../project/project.js";
 import { firstDayKept, followersOf, readersOf } from "../../project/retention.js";
@@ -42,7 +41,7 @@ export async function expireTable(
   table: Table,
   retain: Retain,
   options: { time: string; exports: readonly string[] },
-): Promise<{ expired: Expired; isLarge: boolean } | Problem> {
+): Promise<Expired | Problem> {
   const { name } = table;
   const start = performance.now();
   const standing = await readStanding(writer, "standing = 'held'");
@@ -63,7 +62,7 @@ export async function expireTable(
   if (obstacle !== undefined) {
     const cause = `Old rows of ${name} do not expire yet, because ${obstacle}.`;
     const warning = { place: table.at("retain"), cause, remedy: `See "tallyhouse status".` };
-    return expired === earlier ? { expired: { ...outcome, rows: 0 }, isLarge: false } : warning;
+    return expired === earlier ? { ...outcome, rows: 0 } : warning;
   }
   if (retain.archive !== undefined && expired !== earlier) {
     const { table: rows } = await writer.stage(
@@ -76,26 +75,19 @@ export async function expireTable(
     ? await writer.remove(name, isPast(cutoff))
     : await expireSource(writer, context, table.source, cutoff, expired);
   if (rows === 0) {
-    return { expired: { ...outcome, rows }, isLarge: false };
+    return { ...outcome, rows };
   }
   for (const follower of followersOf(context.project, thinnedWith(table))) {
     await writer.create(follower.name, (await bindModel(writer, context, follower)).select());
   }
   const seconds = (performance.now() - start) / 1000;
   await noteExpiry(writer, context, standing.states, table, { expired, seconds });
-  return {
-    expired: { ...outcome, rows },
-    isLarge: rows > (await countRows(writer, storeOf(table))),
-  };
+  return { ...outcome, rows };
 }
 
 /** A source's history and rejected rows expire with it. */
 function thinnedWith(table: Table): string[] {
   return isModel(table) ? [table.name] : namesOf(tablesOf(table.source));
-}
-
-function storeOf(table: Table): string {
-  return tableName(isModel(table) ? table.name : refinedTable(table.source.name));
 }
 
 function refuseOtherColumn(table: Table, { by }: Horizon, earlier: Horizon | undefined): void {

@@ -4,10 +4,12 @@ import type { Engine } from "../../engine/engine.js";
 import { isInFiles } from "../../engine/open.js";
 import { isCompanion } from "../../project/project.js";
 import { retainOf } from "../../project/retention.js";
-import { known } from "../../support/collections.js";
+import { known, sum } from "../../support/collections.js";
 import { type Problem, problemsIn, Stopped } from "../../support/problem.js";
 import { earliest, wallClock } from "../../support/time.js";
+import { BATCHES, rowsLeftOf } from "../../warehouse/batches.js";
 import type { Context } from "../../warehouse/context.js";
+import { readRecords } from "../../warehouse/records.js";
 import { readStates } from "../../warehouse/state.js";
 import { nowIn, type Workspace } from "../workspace.js";
 import { settleArchives } from "./archives.js";
@@ -38,7 +40,6 @@ export async function expire(
   const expiry: Expiry = { expired: [], failures: [], warnings: [] };
   // A mistyped --as-of must not empty the warehouse.
   const time = earliest(context.asOf, wallClock(nowIn(workspace), project.timezone));
-  let isLarge = false;
   for (const table of project.tables.values()) {
     const retain = retainOf(table);
     if (!retain || isCompanion(table) || !options.tables.has(table.name)) {
@@ -54,9 +55,8 @@ export async function expire(
       );
       if ("cause" in outcome) {
         expiry.warnings.push(outcome);
-      } else if (outcome.expired.rows > 0) {
-        expiry.expired.push(outcome.expired);
-        isLarge ||= outcome.isLarge;
+      } else if (outcome.rows > 0) {
+        expiry.expired.push(outcome);
         await settle();
       }
     } catch (error) {
@@ -67,9 +67,17 @@ export async function expire(
       expiry.failures.push(...problemsIn(error).map((problem) => ({ place, ...problem })));
     }
   }
-  // The space of a day's rows is filled by the next day's, but not that of most of a table.
-  if (isLarge && isInFiles(project.engine)) {
+  if (isInFiles(project.engine) && (await isWorthCompacting(engine, expiry.expired))) {
     expiry.warnings.push(...(await tryToCompact(workspace, engine)));
   }
   return expiry;
+}
+
+/** The space of a day's rows is filled by the next day's, and compacting copies every table. */
+async function isWorthCompacting(engine: Engine, expired: readonly Expired[]): Promise<boolean> {
+  if (expired.length === 0) {
+    return false;
+  }
+  const batches = await engine.read((reader) => readRecords(reader, BATCHES));
+  return sum(expired.map(({ rows }) => rows)) > sum(batches.map(rowsLeftOf)) / 2;
 }

@@ -4,6 +4,7 @@ import { literal } from "../../sql/quote.js";
 import type { Engine } from "../engine.js";
 import type { OpenOptions } from "../open.js";
 import { joinHost } from "../sharing/guest.js";
+import { asReader, compactFile } from "./compact.js";
 import { dialect } from "./dialect.js";
 import {
   acquireInstance,
@@ -87,7 +88,8 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
 
   return {
     dialect,
-    read: (work) => inTransaction("read only", (session) => work(createReader(session))),
+    read: (work) =>
+      asReader(shared, () => inTransaction("read only", (session) => work(createReader(session)))),
     write: (work) =>
       inTurn(() => inTransaction("read write", (session) => work(createWriter(session)))),
     backUp: (path) =>
@@ -111,6 +113,7 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
           }),
         ),
       ),
+    compact: () => inTurn(() => compactFile(shared, options.directory)),
     revision: () => shared.revision,
     async interrupt() {
       for (const connection of working) {

@@ -127,6 +127,7 @@ function engineAt(line: Line, engine: number, dialect: Dialect): Engine {
     write: (work) => transaction(line.call(engine, "write"), work),
     restore: (path, approve) => transaction(line.call(engine, "restore", path), approve),
     backUp: (path) => line.call(engine, "backUp", path),
+    compact: () => line.call(engine, "compact"),
     revision: () => undefined,
     interrupt: async () => line.hangUp(),
     async close() {

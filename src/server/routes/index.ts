@@ -3,6 +3,7 @@ import { describeApi } from "../openapi.js";
 import { Payload, type Route, route } from "../route.js";
 import { ACCESS_ROUTES } from "./access.js";
 import { BOARD_ROUTES } from "./boards.js";
+import { LIFE_CYCLE_ROUTES } from "./life-cycle.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
 import { RUN_ROUTES } from "./runs.js";
@@ -43,6 +44,7 @@ export const ROUTES: Route[] = [
   ...BOARD_ROUTES,
   ...WAREHOUSE_ROUTES,
   ...SOURCE_ROUTES,
+  ...LIFE_CYCLE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
   ...ACCESS_ROUTES,
