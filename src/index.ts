@@ -12,8 +12,11 @@ import { type DictionaryEntry, dictionary } from "./app/dictionary/dictionary.js
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
-import { lineage, searchProject } from "./app/lineage.js";
+import { compact } from "./app/life-cycle/compact.js";
+import { type EraseOptions, type ErasureReport, erase } from "./app/life-cycle/erase.js";
+import { type Retention, retention } from "./app/life-cycle/retention.js";
 import { type CheckLight, checkLights } from "./app/lights.js";
+import { lineage, searchProject } from "./app/lineage.js";
 import { type PlannedStep, preview } from "./app/preview.js";
 import {
   finishRename,
@@ -28,7 +31,7 @@ import type { Workspace } from "./app/workspace.js";
 import type { Lineage, LineageOptions } from "./catalog/lineage/lineage.js";
 import type { SearchOptions, SearchResult } from "./catalog/search/search.js";
 import type { Use } from "./catalog/use/usage.js";
-import type { Row } from "./engine/engine.js";
+import type { Compaction, Row } from "./engine/engine.js";
 import type { MetricRequest } from "./metrics/request.js";
 import { findProjectFolder } from "./project/folders.js";
 import type { ServeOptions, Server } from "./server/serve.js";
@@ -44,8 +47,11 @@ export type {
   AdviceReport,
   CheckLight,
   CheckReport,
+  Compaction,
   DictionaryEntry,
   Diff,
+  EraseOptions,
+  ErasureReport,
   FixtureResult,
   Lineage,
   LineageOptions,
@@ -54,6 +60,7 @@ export type {
   ReloadOptions,
   RenameOptions,
   RenameReport,
+  Retention,
   RunOptions,
   RunReport,
   SearchOptions,
@@ -110,6 +117,12 @@ export interface Warehouse {
   rename(from: string, to: string, options?: RenameOptions): Promise<RenameReport>;
   /** Completes one that was cut short. */
   finishRename(): Promise<RenameReport>;
+  /** What each table with a `retain` keeps, and how far its rows have expired. */
+  retention(): Promise<Retention[]>;
+  /** Removes a person's rows from every layer, and keeps them out. */
+  erase(source: string, options: EraseOptions): Promise<ErasureReport>;
+  /** Gives the space of removed rows back to the disk. */
+  compact(): Promise<Compaction>;
   backup(file: string): Promise<void>;
   /** Gives the file that keeps what was replaced, if there was anything. */
   restore(file: string): Promise<string | undefined>;
@@ -155,6 +168,9 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     decideMetrics: async (verdict) => (await decideMetrics(workspace, verdict)).metrics,
     rename: (from, to, options) => rename(workspace, from, to, options),
     finishRename: () => finishRename(workspace),
+    retention: () => retention(workspace),
+    erase: (source, options) => erase(workspace, source, options),
+    compact: () => compact(workspace),
     backup: (file) => backup(workspace, file),
     restore: (file) => restore(workspace, file),
     async serve(options) {

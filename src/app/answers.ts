@@ -1,7 +1,7 @@
 // The use cases that give rows. Each comes down to one query, which the caller streams or saves.
 import { sentenceOf } from "../build/findings.js";
-import { tablesIn } from "../catalog/use/entries-of.js";
 import { deprecationsIn } from "../catalog/dictionary/deprecation.js";
+import { tablesIn } from "../catalog/use/entries-of.js";
 import { isRestricted } from "../control/access.js";
 import type { ReaderKind } from "../control/entries.js";
 import { EngineError, type Reader } from "../engine/engine.js";
@@ -23,6 +23,7 @@ import { suggest } from "../support/words.js";
 import { FILES, REJECTS } from "../warehouse/batches.js";
 import type { Context } from "../warehouse/context.js";
 import { IMAGES, POSITIONS } from "../warehouse/images.js";
+import { ERASURES } from "../warehouse/removals.js";
 import { FACTS } from "../warehouse/state.js";
 import { policyTables, restricted, type Viewer } from "./access/policies.js";
 import { countRead } from "./counting.js";
@@ -80,6 +81,7 @@ export async function askMetrics<Outcome>(
       ...question.warnings,
       ...deprecationsIn(project, question.metrics),
       ...unfinishedPeriodsIn(question, context.asOf),
+      ...footing.gapsIn(question),
       ...footing.doubtsAbout([...tables, ...policyTables(project, viewer)], isDiscreet),
     ]);
     const compile = request.rows ? compileDetail : compileMetrics;
@@ -135,7 +137,7 @@ export async function listMetrics<Outcome>(
 
 /** The others hold what was derived from secrets, or a feed's position, which an API may make one. */
 function isOpenToQueries(table: string): boolean {
-  return ![FACTS, FILES, IMAGES, POSITIONS].some(({ name }) => name === table);
+  return ![ERASURES, FACTS, FILES, IMAGES, POSITIONS].some(({ name }) => name === table);
 }
 
 /**

@@ -4,6 +4,7 @@ import type { Strain } from "../engine/strain.js";
 import type { Tally } from "../ingest/ledger.js";
 import { storedBehind, withDownstream, withUpstream } from "../project/graph.js";
 import { type Check, isCompanion, isModel, type Table } from "../project/project.js";
+import { bracketed } from "../sql/clauses.js";
 import { known } from "../support/collections.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { BATCHES } from "../warehouse/batches.js";
@@ -13,9 +14,11 @@ import { readRecords } from "../warehouse/records.js";
 import { type CheckResult, type Finding, readStates, type TableState } from "../warehouse/state.js";
 import { checkSql, checksOf } from "./check-sql.js";
 import { mayOrphan, resultOf } from "./checks.js";
-import { findingsOf } from "./findings.js";
+import { countRows } from "./compare.js";
+import { findingsOf, sampleOf } from "./findings.js";
 import { forecastDefinition, measureForecast } from "./forecast/measure.js";
-import { measure } from "./measure.js";
+import { onCommonDays, rescue, thawed, thaws } from "./frozen.js";
+import { type Measured, measure } from "./measure.js";
 import { fingerprintOf, inputVersions, type Need, needOf } from "./plan.js";
 import { buildModel, buildSource, type Surroundings } from "./steps.js";
 
@@ -156,6 +159,10 @@ async function buildTable(
   }
   onStart?.(table.name);
   const start = performance.now();
+  const isThawed = thaws(context, table, pass.published);
+  if (isThawed) {
+    pass.warnings.push(await rescue(pass.writer, context, known(pass.published, table.name)));
+  }
   await (isGauged && table.kind !== "view" ? pass.writer.startGauge() : undefined);
   const result = isModel(table)
     ? await buildModel(pass, table, need)
@@ -163,9 +170,11 @@ async function buildTable(
   const strain = isGauged ? await pass.writer.endGauge() : undefined;
   const own = result.written[0]?.change;
   const changed = isFull || own === "whole" ? undefined : own?.rows;
+  const { startsOn } = result;
   for (const { name, columns, change } of result.written) {
     const before = states.get(name);
     const hasChanged = change === undefined || !isEmpty(change);
+    const removals = before && isThawed ? thawed(before) : before?.removals;
     if (change !== undefined && hasChanged) {
       changes.set(name, change);
     }
@@ -179,6 +188,7 @@ async function buildTable(
       inputs: isModel(table) ? inputVersions(context, table, states) : {},
       backlogSince: before?.backlogSince ?? null,
       checked: before?.checked ?? {},
+      removals: startsOn ? { ...removals, startsOn } : removals,
     });
   }
   pass.rebuilt = new Map(result.rebuilt ? [[table.name, result.rebuilt]] : []);
@@ -215,9 +225,7 @@ async function applyCheck(
     return;
   }
   options.onStart?.(`${table.name}: ${check.name}`);
-  const measured = forecast
-    ? await measureForecast(pass, table, check, forecast)
-    : await measure(pass, table, check, last);
+  const measured = await measureCheck(pass, table, check, last);
   const result = { run: options.run, ...(await resultOf(table, check, measured)) };
   if (result.finding && check.severity === "block") {
     setbacks.checks.push(result);
@@ -230,6 +238,25 @@ async function applyCheck(
   pass.warnings.push(...(result.finding ? [result.finding] : []));
   const checked = { definition, versions, figures: measured.figures };
   states.set(table.name, { ...state, checked: { ...state.checked, [check.name]: checked } });
+}
+
+async function measureCheck(
+  pass: Pass,
+  table: Table,
+  check: Check,
+  last: TableState["checked"][string] | undefined,
+): Promise<Measured> {
+  const { writer, context, states } = pass;
+  if (check.forecast) {
+    return measureForecast(pass, table, check, check.forecast);
+  }
+  const narrowed = onCommonDays(context, states, table, check);
+  if (!narrowed) {
+    return measure(pass, table, check, last);
+  }
+  const failing = checkSql(context, table, check, narrowed);
+  const failingRows = await countRows(writer, bracketed(failing));
+  return { failingRows, figures: [], sample: () => sampleOf(writer, failing) };
 }
 
 /**

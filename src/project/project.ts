@@ -3,8 +3,8 @@ import type { Literal } from "../sql/quote.js";
 import type { ValueType } from "../sql/types.js";
 import type { Place, Problem } from "../support/problem.js";
 import type { Board } from "./boards.js";
-import type { TextFile } from "./folders.js";
 import type { Calendar } from "./calendar.js";
+import type { TextFile } from "./folders.js";
 import type { Formula } from "./formula.js";
 import { hasRemoteFiles } from "./remote-files.js";
 import type { Decision } from "./schemas/approval.js";
@@ -162,7 +162,7 @@ export interface SourceTable extends TableBasics {
 
 export interface Model
   extends TableBasics,
-    Pick<ModelFile, "slice" | "inputs" | "trust_key" | "refresh_every"> {
+    Pick<ModelFile, "slice" | "inputs" | "trust_key" | "refresh_every" | "retain"> {
   kind: "table" | "view";
   /** Its lines are numbered as in its file. */
   sql: string;

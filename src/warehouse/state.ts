@@ -6,6 +6,7 @@ import type { Column } from "../sql/types.js";
 import type { Problem } from "../support/problem.js";
 import type { Forecast } from "./forecasts.js";
 import { putRecords, type RecordTable, readRecords } from "./records.js";
+import type { Removals } from "./removals.js";
 
 export interface TableState {
   name: string;
@@ -23,6 +24,7 @@ export interface TableState {
   backlogSince: number | null;
   /** By the check's name. */
   checked: Record<string, Checked>;
+  removals?: Removals | null | undefined;
 }
 
 /** How a check stood when it last let its table be published. */
@@ -48,6 +50,7 @@ export const TABLES: RecordTable<TableState> = {
     inputs: "json",
     backlogSince: "bigint",
     checked: "json",
+    removals: "json",
   },
 };
 

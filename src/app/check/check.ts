@@ -7,6 +7,7 @@ import { contextOf } from "../../warehouse/context.js";
 import { type Workspace, withEngine } from "../workspace.js";
 import { bindBoards } from "./bind-boards.js";
 import { bindProject } from "./bind-project.js";
+import { bindRetention } from "./bind-retention.js";
 import { bindServing } from "./bind-serving.js";
 import { withReaders } from "./side-by-side.js";
 
@@ -24,6 +25,7 @@ export async function validate(workspace: Workspace, { project, problems }: Load
     withReaders(engine, async (readers) => {
       const bound = await bindProject(readers, contextOf(project, engine.dialect, now));
       if (problems.length + bound.problems.length === 0) {
+        bindRetention(bound);
         await bindServing(bound);
         await bindBoards(bound);
       }

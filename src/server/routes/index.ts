@@ -4,8 +4,9 @@ import { Payload, type Route, route } from "../route.js";
 import { ACCESS_ROUTES } from "./access.js";
 import { ADVICE_ROUTES } from "./advice.js";
 import { BOARD_ROUTES } from "./boards.js";
-import { LINEAGE_ROUTES } from "./lineage.js";
 import { DICTIONARY_ROUTES } from "./dictionary.js";
+import { LIFE_CYCLE_ROUTES } from "./life-cycle.js";
+import { LINEAGE_ROUTES } from "./lineage.js";
 import { LIVE_ROUTES } from "./live.js";
 import { METRIC_ROUTES } from "./metrics.js";
 import { RENAME_ROUTES } from "./rename.js";
@@ -50,6 +51,7 @@ export const ROUTES: Route[] = [
   ...LINEAGE_ROUTES,
   ...ADVICE_ROUTES,
   ...SOURCE_ROUTES,
+  ...LIFE_CYCLE_ROUTES,
   ...LIVE_ROUTES,
   ...RUN_ROUTES,
   ...RENAME_ROUTES,

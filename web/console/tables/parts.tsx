@@ -15,8 +15,8 @@ import { formatSpan } from "../../language/times.js";
 import { tableAddress } from "../addresses.js";
 import { SEVERITIES, stateOfCheck } from "../Checks.js";
 import { Finding } from "../Finding.js";
-import { useChecks, useRuns } from "../queries.js";
 import { sentenceOn } from "../Forecast.js";
+import { useChecks, useRuns } from "../queries.js";
 import { RUN_COLUMNS } from "../runs/RunTable.js";
 
 const SAMPLE_ROWS = 50;
