@@ -1,7 +1,9 @@
 // Why a tile cannot be shown.
+
 import type { BoardFile, Tile } from "../project/schemas/board.js";
 import { GRAINS, isGrain } from "../support/grains.js";
 import type { Problem } from "../support/problem.js";
+import { sortedBy } from "../support/sorting.js";
 import { suggest } from "../support/words.js";
 import { type MetricFacts, showsRows, TIME } from "./question.js";
 
@@ -91,9 +93,7 @@ function mistakeInShape(tile: Tile): Mistake | undefined {
     return { key: "metrics", cause, remedy: "Give each its own tile." };
   }
   const sortable = showsRows(tile) ? tile.columns : [...metrics, ...by];
-  const stray = tile.order
-    .map((term) => term.replace(/^-/, ""))
-    .find((name) => !sortable.includes(name));
+  const stray = tile.order.map(sortedBy).find((name) => !sortable.includes(name));
   if (stray !== undefined) {
     const remedy = suggest(stray, sortable, "Name one that it shows.");
     return { key: "order", cause: `The tile has no "${stray}" to order by.`, remedy };

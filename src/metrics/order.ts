@@ -1,4 +1,5 @@
 import { usageError } from "../support/problem.js";
+import { sortedBy } from "../support/sorting.js";
 import { suggest } from "../support/words.js";
 
 /** The terms of an `order by` for names such as `site` and `-sales`. */
@@ -8,7 +9,7 @@ export function orderTerms(
   sqlOf: (name: string) => string,
 ): string[] {
   return order.map((term) => {
-    const name = term.replace(/^-/, "");
+    const name = sortedBy(term);
     if (!columns.includes(name)) {
       throw usageError({
         cause: `The answer has no column "${name}" to order by.`,

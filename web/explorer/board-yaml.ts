@@ -3,6 +3,7 @@ import type { ShownTile } from "../../src/app/boards.js";
 import type { MetricEntry } from "../../src/app/catalog.js";
 import { commonDimensions } from "../../src/boards/question.js";
 import { groupBy } from "../../src/support/collections.js";
+import { sortedBy } from "../../src/support/sorting.js";
 import type { ChosenView } from "../boards/view.js";
 import { t } from "../language/language.js";
 import { labelOf } from "../language/terms.js";
@@ -15,7 +16,7 @@ const given = (keys: object) => Object.fromEntries(Object.entries(keys).filter(i
 
 /** The order that the reader chose. */
 function orderOf({ number, show, metrics, by }: ShownTile, { address }: ChosenView): string[] {
-  const isSortable = (term: string) => [...metrics, ...by].includes(term.replace(/^-/, ""));
+  const isSortable = (term: string) => [...metrics, ...by].includes(sortedBy(term));
   const isSorted = ["ranking", "table", "heatmap"].includes(show);
   return isSorted ? address.all(`order${number}`).filter(isSortable) : [];
 }

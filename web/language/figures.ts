@@ -41,7 +41,12 @@ export function formatFigure(
     const hasCents = form === "full" || (size < 100 && !Number.isInteger(size));
     return formatNumber(cell, { ...money, ...(hasCents ? {} : briefly(cell)) });
   }
-  const full = size < 1 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 };
+  // Two decimals or none, so that the figures of a column line up.
+  const decimals = {
+    minimumFractionDigits: Number.isInteger(size) ? 0 : 2,
+    maximumFractionDigits: 2,
+  };
+  const full = size < 0.1 ? { maximumSignificantDigits: 3 } : decimals;
   return formatNumber(cell, form === "brief" ? briefly(cell) : full);
 }
 

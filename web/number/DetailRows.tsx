@@ -5,7 +5,7 @@ import { isNumeric } from "../../src/sql/types.js";
 import type { Row, Rows } from "../api/client.js";
 import { useApi } from "../api/hooks.js";
 import { parametersOf, withoutComparison } from "../boards/asking.js";
-import { Downloads } from "../boards/tiles/Tile.js";
+import { Downloads } from "../boards/tiles/Downloads.js";
 import { IconButton } from "../design/controls.js";
 import { Panel } from "../design/Panel.js";
 import { Loaded, Notice } from "../design/states.js";

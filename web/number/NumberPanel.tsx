@@ -14,7 +14,7 @@ import { Filters } from "../boards/Filters.js";
 import { COMPARISONS, daysLabel } from "../boards/period-words.js";
 import { Tiles } from "../boards/Tiles.js";
 import { Change } from "../boards/tiles/parts.js";
-import { doubtsAmong, unfinishedNotes } from "../boards/tiles/Tile.js";
+import { doubtsAmong, unfinishedNotes } from "../boards/tiles/Warnings.js";
 import { type ChosenView, filtersIn, filterTexts, useView } from "../boards/view.js";
 import { CopyButton, Select, Tabs } from "../design/controls.js";
 import { Panel } from "../design/Panel.js";

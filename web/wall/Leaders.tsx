@@ -9,7 +9,8 @@ import {
   withNames,
   withoutComparison,
 } from "../boards/asking.js";
-import { type TileProps, titleOf, Warnings } from "../boards/tiles/Tile.js";
+import { type TileProps, titleOf } from "../boards/tiles/Tile.js";
+import { Warnings } from "../boards/tiles/Warnings.js";
 import { Empty, Loaded } from "../design/states.js";
 import { formatFigure, numberOf } from "../language/figures.js";
 import { t } from "../language/language.js";

@@ -15,7 +15,8 @@ import { useFigures, withoutComparison } from "../asking.js";
 import { COMPARISONS } from "../period-words.js";
 import { Change } from "./parts.js";
 import { byKey, periodsIn, valuesOver } from "./series.js";
-import { departures, type TileProps, Warnings } from "./Tile.js";
+import { departures, type TileProps } from "./Tile.js";
+import { Warnings } from "./Warnings.js";
 
 export function Figures(props: TileProps) {
   const { tile, metrics, view } = props;

@@ -16,10 +16,11 @@ import {
   withNames,
   withoutComparison,
 } from "../asking.js";
+import { useLimit, useOrder } from "./choices.js";
 import { finder, keyOf, MOST_COLUMNS, useSplits } from "./grid.js";
 import { ColumnsLeftOut } from "./Pivot.js";
 import { periodsIn } from "./series.js";
-import { NoData, TileFrame, type TileProps, titleOf, useLimit, useOrder } from "./Tile.js";
+import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
 
 /** With more periods, the cells have no room for their figures. */
 const MOST_WRITTEN = 16;

@@ -13,9 +13,10 @@ import { formatNumber, NO_FIGURE } from "../../language/numbers.js";
 import { nameOf, periodName, valueName } from "../../language/terms.js";
 import { formatTime } from "../../language/times.js";
 import { rangeParameters } from "../asking.js";
+import { useLimit, useOrder } from "./choices.js";
 import { SortHeader } from "./parts.js";
 import { ValueLink } from "./Ranking.js";
-import { NoData, TileFrame, type TileProps, titleOf, useLimit, useOrder } from "./Tile.js";
+import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
 
 export function useList(props: TileProps, usualLimit: number) {
   const { board, tile, question } = props;

@@ -10,18 +10,11 @@ import { TableFrame } from "../../design/Table.js";
 import { t } from "../../language/language.js";
 import { nameOf } from "../../language/terms.js";
 import { narrowed, parametersOf, resolved, shownValue, withNames } from "../asking.js";
+import { type Ordering, useLimit, useOrder } from "./choices.js";
 import { finder, keyOf, MOST_COLUMNS, useSplits } from "./grid.js";
 import { Change, labelWithUnit, NumberButton, SortHeader } from "./parts.js";
 import { ValueLink } from "./Ranking.js";
-import {
-  NoData,
-  type Ordering,
-  TileFrame,
-  type TileProps,
-  titleOf,
-  useLimit,
-  useOrder,
-} from "./Tile.js";
+import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
 
 const TOTAL = t("Total", "合计");
 

@@ -1,8 +1,10 @@
 // The leaders by one dimension. A click on one goes down to the next dimension, or to its board.
+
 import type { CSSProperties, ReactNode } from "react";
 import { Link } from "wouter";
 import type { TileQuestion } from "../../../src/boards/question.js";
 import { isGrain } from "../../../src/support/grains.js";
+import { sortedBy } from "../../../src/support/sorting.js";
 import type { Row } from "../../api/client.js";
 import { useSite } from "../../api/site.js";
 import { Loaded } from "../../design/states.js";
@@ -12,8 +14,9 @@ import { inLanguage, t } from "../../language/language.js";
 import { nameOf } from "../../language/terms.js";
 import { narrowed, parametersOf, resolved, shownValue, useFigures, withNames } from "../asking.js";
 import { boardPath, filterTexts } from "../view.js";
+import { useLimit, useOrder } from "./choices.js";
 import { Change, labelWithUnit, NumberButton, SortHeader } from "./parts.js";
-import { NoData, TileFrame, type TileProps, titleOf, useLimit, useOrder } from "./Tile.js";
+import { NoData, TileFrame, type TileProps, titleOf } from "./Tile.js";
 
 /** The first dimension that the filters have not yet narrowed to one value. */
 function levelOf(levels: readonly string[], { where }: TileQuestion): string {
@@ -71,8 +74,7 @@ export function Ranking(props: TileProps) {
   const split = { by: withNames(metrics, [level]), order: ordering.order, limit };
   const query = useFigures(question, split);
   const [first] = metrics;
-  const leading =
-    metrics.find(({ name }) => ordering.order[0]?.replace(/^-/, "") === name) ?? first;
+  const leading = metrics.find(({ name }) => sortedBy(ordering.order[0] ?? "") === name) ?? first;
   const sizeOf = (row: Row) => Math.abs(numberOf(row[leading?.name ?? ""]) ?? 0);
 
   function table(rows: Row[]) {

@@ -10,7 +10,7 @@ import { t } from "../../language/language.js";
 import { labelOf } from "../../language/terms.js";
 import { openNumber } from "../../number/address.js";
 import type { ChosenView } from "../view.js";
-import type { Ordering } from "./Tile.js";
+import type { Ordering } from "./choices.js";
 
 interface NumberProps {
   metric: MetricEntry;
