@@ -1,5 +1,5 @@
 // From the name of a period to its days. The web app runs this too, so it needs nothing of Node.
-import { add, midnight, startOf } from "../metrics/periods.js";
+import { add, lastDayOf, midnight, startOf } from "../metrics/periods.js";
 import { GRAINS, type Grain } from "../support/grains.js";
 import { daysIn, RECENT_PERIOD } from "../support/period-names.js";
 import { addDays, dayOf, earliest, latest, secondsBetween } from "../support/time.js";
@@ -39,10 +39,6 @@ function between(from: string, to: string): Period {
     return { from, to, grain: "hour" };
   }
   return { from, to, grain: days <= 120 ? "day" : "month" };
-}
-
-export function lastDayOf(grain: Grain, time: string): string {
-  return dayOf(addDays(add(grain, startOf(grain, midnight(time)), 1), -1));
 }
 
 /** For a metric that exists only for whole periods, such as a monthly target. */

@@ -1,7 +1,15 @@
 // Calendar arithmetic for balances and comparisons. Times are wall-clock text, so they sort.
 import type { Grain } from "../support/grains.js";
 import { usageError } from "../support/problem.js";
-import { addDays, addSeconds, dayOf, fromDate, secondsBetween, toDate } from "../support/time.js";
+import {
+  addDays,
+  addMonths,
+  addSeconds,
+  dayOf,
+  fromDate,
+  secondsBetween,
+  toDate,
+} from "../support/time.js";
 import type { Comparison } from "./request.js";
 
 const MOST_PERIODS = 100_000;
@@ -32,17 +40,6 @@ export function startOf(grain: Grain, time: string): string {
   }
 }
 
-/** A day that the other month lacks becomes its last. */
-function addMonths(time: string, months: number): string {
-  const date = toDate(time);
-  const day = date.getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() + months, day);
-  if (date.getUTCDate() !== day) {
-    date.setUTCDate(0);
-  }
-  return fromDate(date);
-}
-
 export function add(grain: Grain, time: string, count: number): string {
   switch (grain) {
     case "hour":
@@ -58,6 +55,10 @@ export function add(grain: Grain, time: string, count: number): string {
 
 export function endOf(grain: Grain, period: string): string {
   return add(grain, period, 1);
+}
+
+export function lastDayOf(grain: Grain, time: string): string {
+  return dayOf(addDays(endOf(grain, startOf(grain, midnight(time))), -1));
 }
 
 /** The periods that overlap the time from `start` to just before `end`, cut to it. */

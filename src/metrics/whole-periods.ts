@@ -2,7 +2,7 @@
 import { GRAINS, type Grain } from "../support/grains.js";
 import type { Problem } from "../support/problem.js";
 import { addDays, dayOf } from "../support/time.js";
-import { endOf, midnight, startOf } from "./periods.js";
+import { lastDayOf, midnight, startOf } from "./periods.js";
 import type { Question } from "./request.js";
 
 /** Why the question asks one of its metrics for less than a whole period, if it does. */
@@ -25,7 +25,7 @@ export function partialPeriodIn({
     if (first !== from) {
       return { cause: `${needs}, but the range starts on ${from}.`, remedy: `Start on ${first}.` };
     }
-    const last = to && dayOf(addDays(endOf(whole, startOf(whole, midnight(to))), -1));
+    const last = to && lastDayOf(whole, to);
     if (last !== to) {
       return { cause: `${needs}, but the range ends on ${to}.`, remedy: `End on ${last}.` };
     }
@@ -51,7 +51,7 @@ export function unfinishedPeriodsIn({ bases, from, to }: Question, clock: string
       continue;
     }
     const start = startOf(whole, clock);
-    const isLastDay = today === dayOf(addDays(endOf(whole, start), -1));
+    const isLastDay = today === lastDayOf(whole, clock);
     const isAsked = (from ?? today) <= today && (to ?? today) >= today;
     if (isAsked && !isLastDay) {
       warnings.set(whole, {
