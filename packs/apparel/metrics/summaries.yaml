@@ -35,3 +35,17 @@ summaries:
       - apparel.tag_sales_to_date
       - apparel.stocked_skcs
     by: [sku.skc_id, sku.brand, sku.season, sku.category, sku.subcategory]
+
+  apparel_effective_sales_by_store:
+    metrics: [apparel.effective_store_sales, apparel.same_store_sales]
+    by: [store_id]
+    inputs:
+      dws.apparel_store_month: month
+      dws.apparel_sku_month: month
+
+  apparel_base_sales_by_store:
+    metrics: [apparel.same_store_base]
+    by: [store_id]
+    inputs:
+      dws.apparel_store_month: month
+      dws.apparel_sku_month: cast(month + interval '1' year as date)
