@@ -91,7 +91,7 @@ test("an engineer finds a held batch, corrects it with a file, and checks the re
     rejects.map((row) => `${row.column}: ${row.reason}${row.origin}:${row.line}`),
   );
   await expectAccessible(page);
-  await button(page, "Unmapped codes").click();
+  await button(page, "Unmapped").click();
   expect(await cellsIn(page, "Unmapped codes")).toEqual([[MARKUP, "pay", "maps/pay.csv", "3"]]);
 
   await dropFile(page, "b.csv", salesFile(...SOUND, "7,S3,4,2026-03-02 10:00,1", SPOILED[1]));

@@ -1,4 +1,5 @@
 // One metric: what it means to the business, beside what the code does.
+
 import { Compass } from "lucide-react";
 import { Link } from "wouter";
 import type { DictionaryEntry } from "../../src/app/dictionary/dictionary.js";
@@ -8,12 +9,15 @@ import { useSite } from "../api/site.js";
 import { Loaded } from "../design/states.js";
 import { Card, Facts, Page } from "../design/surfaces.js";
 import { dimensionChoices } from "../explorer/choices.js";
+import { unitOf } from "../language/figures.js";
 import { inLanguage, t } from "../language/language.js";
 import { nameOf, own } from "../language/terms.js";
 import { Decide } from "./Decide.js";
 import { Doubts, History } from "./Standing.js";
 import { Technical } from "./Technical.js";
 import { KINDS, MetricLinks, StatusBadge } from "./terms.js";
+
+const SIGNED_UNITS = { rate: t("Rate", "比率"), money: t("Money", "金额") };
 
 function Business({ entry }: { entry: DictionaryEntry }) {
   const site = useSite();
@@ -30,7 +34,7 @@ function Business({ entry }: { entry: DictionaryEntry }) {
           [t("Meaning", "业务含义"), inLanguage(definition) ?? unwritten],
           [t("Purpose", "用途"), inLanguage(purpose)],
           [t("Formula", "计算公式"), <code key="formula">{entry.formula}</code>],
-          [t("Unit", "单位"), unit && (inLanguage(own(site.words.units, unit)) ?? unit)],
+          [t("Unit", "单位"), unitOf(site, entry) ?? own(SIGNED_UNITS, unit ?? "")],
           [
             t("Dimensions", "分析维度"),
             dimensions.map((one) => nameOf(site, one)).join(t(", ", "、")),

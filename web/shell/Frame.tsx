@@ -1,6 +1,6 @@
 // The menu: at the side on a desk, and under the thumb on a phone.
 import { CircleUser, LayoutDashboard } from "lucide-react";
-import { type ReactNode, useContext, useEffect, useState } from "react";
+import { type ReactNode, useContext, useEffect, useRef, useState } from "react";
 import { Link, useLocation, useSearch } from "wouter";
 import { ConnectionContext } from "../api/live.js";
 import { useSite } from "../api/site.js";
@@ -17,6 +17,15 @@ const LOST = t(
   "与服务器的连接已断开，当前内容可能不是最新。正在重新连接…",
 );
 
+/** Not by `scrollIntoView`, after which the next Tab would start from there. */
+function revealCurrent(list: HTMLElement | null): void {
+  const link = list?.querySelector("[aria-current]")?.getBoundingClientRect();
+  const room = list?.getBoundingClientRect();
+  if (link && room && (link.top < room.top || link.bottom > room.bottom)) {
+    list?.scrollBy(0, link.top - room.top - room.height / 2);
+  }
+}
+
 export function Frame({ children }: { children: ReactNode }) {
   const { name, me } = useSite();
   const connection = useContext(ConnectionContext);
@@ -28,6 +37,8 @@ export function Frame({ children }: { children: ReactNode }) {
   useEffect(close, [path, search]);
   // A new page starts at its top.
   useEffect(() => void scrollTo(0, 0), [path]);
+  const boards = useRef<HTMLDivElement>(null);
+  useEffect(() => revealCurrent(boards.current), [path]);
   return (
     <div className="frame">
       <a className="skip button" href="#content">
@@ -42,7 +53,7 @@ export function Frame({ children }: { children: ReactNode }) {
         <div className="menu">
           <ToolLinks />
         </div>
-        <div className="boards stack">
+        <div ref={boards} className="boards stack">
           <BoardLinks />
         </div>
         <div className="menu">

@@ -29,7 +29,7 @@ import { Upload } from "./Upload.js";
 const TABS = [
   { value: "batches", label: t("Batches", "批次") },
   { value: "rejects", label: t("Rejects", "拒收") },
-  { value: "unmapped", label: t("Unmapped codes", "未映射编码") },
+  { value: "unmapped", label: t("Unmapped", "未映射编码") },
   { value: "life-cycle", label: t("Life cycle", "生命周期") },
   { value: "definition", label: t("Definition", "定义") },
 ] as const;
