@@ -34,7 +34,7 @@ function Kept({ retention }: { retention: Retention | undefined }) {
         [t("Keeps rows from", "保留起始日"), keepsFrom],
         [t("Expired before", "此日之前已过期"), expiredBefore ?? t("Nothing yet", "暂无")],
         [t("Archive", "归档目录"), archive ?? t("None", "不归档")],
-        [t("Summaries that stay", "保留的汇总表"), summaries.join(", ")],
+        [t("Models that keep those days", "保留历史的模型"), summaries.join(", ")],
       ]}
     />
   );
