@@ -8,8 +8,10 @@ import { run } from "../src/app/run.js";
 import { renameInQuery } from "../src/catalog/rename/sql.js";
 import { definitionsIn } from "../src/project/folders.js";
 import { edited, GOVERNED_SHOP, sales } from "./support/governed-shop.js";
-import { createProject, ROOT } from "./support/project.js";
+import { archivedIds, BY_DAY, createShop, LATE, ordersSource } from "./support/life-cycle.js";
+import { createProject, model, ROOT } from "./support/project.js";
 import { startServer } from "./support/server.js";
+import { ordersFile as tradeFile } from "./support/trade.js";
 
 const LATER = { "inbox/sales/b.csv": sales("4,S2,100,2026-03-03,1") };
 const QUESTION = { metrics: ["shop.sales", "shop.orders"], by: ["region"] };
@@ -107,6 +109,64 @@ describe("a rename", () => {
     await project.deliver();
     expect(await project.cells("select sum(orders) from dws.daily")).toEqual([[8]]);
     await project.expectVerified();
+  });
+
+  test("keeps frozen days, the expiry and the archive", async () => {
+    const project = await createShop({
+      "sources/orders.yaml": ordersSource(""),
+      "models/dwd/lines.sql": model(
+        `${BY_DAY}\nretain: { by: day, for: 10d, archive: archive/orders }`,
+        "select cast(ordered_at as date) as day, id, amount from dwd.orders",
+      ),
+      "models/dws/sales_day.sql": model(
+        "slice: [day]\ninputs: { dwd.lines: [day] }",
+        "select day, sum(amount) as sales from dwd.lines group by day",
+      ),
+    });
+    await project.deliver({}, LATE);
+    await project.rename("dwd.lines", "dwd.items");
+    await project.rename("dws.sales_day", "ads.daily");
+    const { warnings, expired } = await project.deliver({}, { ...LATE, full: true });
+    expect([warnings, expired]).toEqual([[], []]);
+    expect(await project.cells("select min(day) from dwd.items")).toEqual([["2026-03-03"]]);
+    await project.deliver({}, { asOf: "2026-03-14 12:00" });
+    expect(await archivedIds(project)).toEqual([[1], [2], [3], [4]]);
+    expect(await project.cells("select sales from ads.total")).toEqual([["54335.00"]]);
+    await project.expectVerified();
+  });
+
+  test("keeps the days that a forecast watches, and its metric and filter", async () => {
+    const check =
+      "{ name: usual, forecast: { metric: sales.total, where: { store: [S1, sales.x] } } }";
+    const project = createProject({
+      "tallyhouse.yaml": "holidays: none",
+      "sources/orders.yaml": "columns: { day: date, store: text, amount: integer }",
+      "inbox/orders/0.csv": tradeFile("2026-09-01", "2026-11-02").replaceAll("9.90", "9"),
+      "models/dws/sales.sql": model(`checks: [${check}]`, "select * from dwd.orders"),
+      "metrics/sales.yaml": `
+        dimensions: { store: store }
+        metrics: { sales.total: { model: dws.sales, time: day, sum: amount } }`,
+    });
+    await project.deliver({}, { asOf: "2026-11-03" });
+    expect((await project.run({ asOf: "2026-11-04" })).ok).toBe(false);
+    await project.rename("dws.sales", "dws.takings");
+    expect((await filesOf(project))["models/dws/takings.sql"]).toContain(check);
+
+    const later = tradeFile("2026-11-04", "2026-11-05").replaceAll("9.90", "9");
+    project.write({ "inbox/orders/1.csv": later });
+    const { failures } = await project.run({ asOf: "2026-11-06" });
+    expect(failures[0].sample.rows).toMatchObject([{ day: "2026-11-03" }]);
+  });
+
+  test("keeps the counts of reads, however often it is repeated", async () => {
+    const project = await builtShop();
+    const useOf = async (name) => (await project.usage()).find((use) => use.name === name);
+    await project.query("select * from ads.totals");
+    await project.rename("ads.totals", "ads.sums");
+    await project.query("select * from ads.sums");
+    expect((await useOf("ads.sums")).people[30]).toBe(2);
+    await project.rename("ads.sums", "ads.totals");
+    expect((await useOf("ads.totals")).people[30]).toBe(2);
   });
 
   test("is followed by the warehouse of another checkout", async () => {

@@ -9,8 +9,8 @@ import {
   ofPresence,
   ofRead,
 } from "../catalog/use/entries-of.js";
-import { daybookFolder, enter, writeAndTidy } from "../control/daybook.js";
-import type { ReaderKind } from "../control/entries.js";
+import { daybookFolder, enter, noteMove, writeAndTidy } from "../control/daybook.js";
+import { type ReaderKind, tableKey } from "../control/entries.js";
 import type { Export, Project } from "../project/project.js";
 import { dayOf, wallClock } from "../support/time.js";
 import type { Batch } from "../warehouse/batches.js";
@@ -57,6 +57,18 @@ export function countLanding(
 export function countBuilds(workspace: Workspace, project: Project, built: readonly BuiltTable[]) {
   const entries = built.flatMap((table) => ofBuild(project, table));
   count(workspace, project, entries);
+}
+
+/** A table keeps its counts under its new name. */
+export async function countRename(
+  workspace: Workspace,
+  project: Project,
+  names: ReadonlyMap<string, string>,
+): Promise<void> {
+  const { folder, today } = daybookOf(workspace, project);
+  for (const [from, to] of names) {
+    await noteMove(folder, today, tableKey(from), tableKey(to)).catch(() => {});
+  }
 }
 
 /** An export counts even if its target was up to date. */

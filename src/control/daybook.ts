@@ -2,7 +2,7 @@
 // process: any number can add a line to a file at once, so no read waits for its count.
 import { randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
-import { readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { unique } from "../support/collections.js";
 import { addDays, dayOf } from "../support/time.js";
@@ -14,6 +14,11 @@ const WRITE_AFTER_MILLISECONDS = 60_000;
 
 /** A day is first a line for each writing, and once it is over, their sum. */
 const [LINES, SUM] = [".jsonl", ".json"];
+
+/** A line for each table that has been renamed, the oldest first. */
+const MOVES = "moves.txt";
+
+type Move = [day: string, from: string, to: string];
 
 /** What this process has yet to write, by folder and day. */
 const unwritten = new Map<string, Map<string, Page>>();
@@ -91,6 +96,28 @@ async function readPage(folder: string, day: string): Promise<Page> {
   return page;
 }
 
+/** What has been counted under the key `from` until today is from now on read as of `to`. */
+export async function noteMove(folder: string, today: string, from: string, to: string) {
+  await mkdir(folder, { recursive: true });
+  await appendFile(join(folder, MOVES), `\n${[today, from, to].join("\t")}`);
+}
+
+async function readMoves(folder: string): Promise<Move[]> {
+  const text = await readFile(join(folder, MOVES), "utf8").catch(() => "");
+  const lines = text.split("\n").map((line) => line.split("\t"));
+  return lines.filter((cells): cells is Move => cells.length === 3);
+}
+
+function applyMove(pages: ReadonlyMap<string, Page>, [movedOn, from, to]: Move): void {
+  for (const [day, page] of pages) {
+    const entry = page.get(from);
+    if (entry && day <= movedOn) {
+      page.delete(from);
+      addToPage(page, [[to, entry]]);
+    }
+  }
+}
+
 function entriesIn(line: string): [string, Entry][] {
   try {
     return [...new Map<string, Entry>(JSON.parse(line))];
@@ -107,6 +134,9 @@ export async function readDaybook(folder: string, today: string): Promise<Map<st
   const pages = new Map<string, Page>();
   for (const day of days.sort()) {
     pages.set(day, await readPage(folder, day));
+  }
+  for (const move of await readMoves(folder)) {
+    applyMove(pages, move);
   }
   return pages;
 }

@@ -5,6 +5,7 @@ import type { Project } from "../../project/project.js";
 import { type Problem, TallyhouseError } from "../../support/problem.js";
 import { readStates } from "../../warehouse/state.js";
 import { check, validate } from "../check/check.js";
+import { countRename } from "../counting.js";
 import { warehouseFolderOf } from "../stored.js";
 import {
   changing,
@@ -106,6 +107,7 @@ async function carryOut(workspace: Workspace, engine: Engine, plan: Plan): Promi
     onProgress?.("Publishing");
     return prepared;
   });
+  await countRename(workspace, plan.after, move?.names ?? new Map());
   if (files.length > 0) {
     onProgress?.("Rewriting the files");
     await changeFiles(folder, files);

@@ -23,6 +23,7 @@ const isSql = picomatch(
   {
     ignore: [
       "*/checks/{name,description}",
+      "*/checks/forecast/{metric,where/*}",
       "metrics/metrics/*/{label,definition,purpose,unit,formula}{,/*}",
       "metrics/{,metrics/*/}{domain,subdomain,owner}",
       "metrics/summaries/*/{metrics,by}",
