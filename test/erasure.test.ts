@@ -133,6 +133,59 @@ describe("an erased person", () => {
     expect(await project.ledgerOf("calls")).toEqual({ received: 3, kept: 1, erased: 2 });
   });
 
+  test("stays out when the key is declared personal later", async () => {
+    const members = (phone) => `key: [phone]\ncolumns: { phone: ${phone}, points: integer }`;
+    const project = await createShop({
+      "sources/members.yaml": members("text"),
+      "inbox/members/a.csv": "phone,points\n13800138000,1\n13900139000,20\n",
+    });
+    await project.erase("members", { where: { phone: "13800138000" } });
+    project.write({ "sources/members.yaml": members("{ type: text, personal: hash }") });
+    await project.erase("members", { where: { phone: "13900139000" }, dryRun: true });
+    expect(await placesOf(project, "13900139000")).toContain("ods.members");
+
+    await project.deliver({ "inbox/members/b.csv": "phone,points\n13800138000,300\n" }, EARLY);
+    expect(await project.cells("select points from dwd.members")).toEqual([[20]]);
+  });
+
+  test("leaves summaries, and the samples of checks whose models are gone", async () => {
+    const project = await createShop({
+      "metrics/shop.yaml": `
+        model: dwd.orders
+        time: ordered_at
+        metrics: { buyers: { count_distinct: customer }, sales: { sum: amount } }
+        summaries:
+          buyers: { metrics: [buyers] }
+          spent: { metrics: [sales], by: [customer] }`,
+      "models/ads/large.sql": model(
+        `${BY_DAY}\nchecks: [{ name: small, severity: warn, expect: amount < 1000 }]`,
+        "select cast(ordered_at as date) as day, customer, amount from dwd.orders",
+      ),
+    });
+    await project.deliver({ "models/ads/large.sql": null }, EARLY);
+    expect(await placesOf(project, NAME)).toEqual(
+      expect.arrayContaining(["dws.buyers_split", "dws.spent", "meta.checks"]),
+    );
+    expect(await project.erase("orders", PERSON)).toMatchObject({ ok: true, warnings: [] });
+    expect(await placesOf(project, NAME)).toEqual([]);
+    expect(await project.metrics({ metrics: ["buyers", "sales"] })).toEqual([
+      { buyers: 1, sales: "50325.00" },
+    ]);
+    await project.expectVerified();
+  });
+
+  test("does not come back when a later batch is undone", async () => {
+    const project = await createShop({
+      "inbox/orders/b.csv": ordersFile(`4,${NAME},1,2026-03-03`, `5,${NAME},2,2026-03-04`),
+    });
+    await project.erase("orders", PERSON);
+    for (const decide of [project.undo, project.accept]) {
+      expect((await decide(2)).failures).toEqual([]);
+      expect(await project.cells(TOTAL)).toEqual([["325.00"]]);
+      await project.expectVerified();
+    }
+  });
+
   test("stays out of snapshots, which delete nobody else for it", async () => {
     const members = (...rows) => `id,name\n${rows.join("\n")}\n`;
     const project = await createShop({
@@ -158,6 +211,9 @@ test("the command refuses what names no person, and a mistyped value bars nobody
   ]) {
     await expect(project.erase("orders", { where })).rejects.toThrow(cause);
   }
+  await expect(project.erase("dws.sales_day", { where: { day: "2026-03-01" } })).rejects.toThrow(
+    "has no frozen or archived rows",
+  );
   const missed = await project.command("erase", "orders", "--where", "id=7");
   expect(missed).toMatchObject({ status: 0, stdout: "No row of dwd.orders has these values.\n" });
   await project.deliver({ "inbox/orders/b.csv": ordersFile("7,li-na,7,2026-03-04") }, EARLY);

@@ -1,19 +1,17 @@
 // Removes a person's rows from every layer, and keeps them out. Each step can be repeated, so after
 // a crash the same command finishes the work.
-import { randomUUID } from "node:crypto";
 import { relative } from "node:path";
-import { commitIf } from "../../engine/commit-if.js";
-import type { Engine, Reader, Writer } from "../../engine/engine.js";
+import { hasFrozenRows } from "../../build/frozen.js";
+import type { States } from "../../build/plan.js";
+import type { Engine, Reader } from "../../engine/engine.js";
 import { removeFromFile } from "../../export/archive.js";
 import { forgetSamples } from "../../ingest/landing/exposed.js";
-import { hashKeyOf, storedHashKey } from "../../ingest/landing/hash-key.js";
-import { prepareOds } from "../../ingest/landing/prepare.js";
 import { withDownstream, withUpstream } from "../../project/graph.js";
 import { isModel, type Project, type Table } from "../../project/project.js";
 import { retainOf } from "../../project/retention.js";
 import { isIn } from "../../sql/clauses.js";
 import { namesOf } from "../../sql/types.js";
-import { sum, unique } from "../../support/collections.js";
+import { unique } from "../../support/collections.js";
 import { type Problem, Refused, usageError } from "../../support/problem.js";
 import { suggest } from "../../support/words.js";
 import type { Context } from "../../warehouse/context.js";
@@ -23,7 +21,7 @@ import { FAILURES, readStates } from "../../warehouse/state.js";
 import { publish, withValidProject } from "../run.js";
 import { selectWork } from "../selector.js";
 import { publishedIn, requireRun, type Workspace } from "../workspace.js";
-import { type ArchivedRows, archivesIn, findArchived, settleArchives } from "./archives.js";
+import { settleArchives } from "./archives.js";
 import { tryToCompact } from "./compact.js";
 import {
   archivedDays,
@@ -32,9 +30,9 @@ import {
   removeEmptiedDays,
   type Unreached,
 } from "./copies.js";
-import { type Marked, markInModel, markInSource } from "./mark.js";
+import { type Found, search } from "./search.js";
 import { findTraces } from "./traces.js";
-import { asStored, asTyped, type Wanted, type Where } from "./wanted.js";
+import { asTyped, type Where } from "./wanted.js";
 
 export interface EraseOptions {
   where: Where;
@@ -57,40 +55,30 @@ export interface ErasureReport {
   failures: Problem[];
 }
 
-interface Found extends Marked {
-  wanted: Wanted[];
-  archived: ArchivedRows[];
-}
-
 /** `name` is a source's, or that of a model with frozen or archived rows. */
 export function erase(
   workspace: Workspace,
   name: string,
-  { where, dryRun }: EraseOptions,
+  { where, dryRun = false }: EraseOptions,
 ): Promise<ErasureReport> {
   const start = performance.now();
   return withValidProject(workspace, async (engine, project) => {
-    const table = findErasable(project, name);
     const { context, states } = await engine.read(async (reader) => {
       const published = await publishedIn(reader, project);
       requireRun(published);
       return { context: published.context, states: await readStates(reader) };
     });
-    const state = states.get(table.name);
-    const columns = isModel(table) ? state?.columns : table.source.columns;
-    if (!columns) {
-      throw usageError({ cause: `${table.name} has not been built.`, remedy: "Name a source." });
+    const table = findErasable(project, name);
+    const typed = asTyped(table.name, columnsOf(table, states), where);
+    for (const state of states.values()) {
+      await settleArchives(context, state, retainOf(project.tables.get(state.name)));
     }
-    const typed = asTyped(table.name, columns, where);
-    for (const one of states.values()) {
-      await settleArchives(context, one, retainOf(project.tables.get(one.name)));
-    }
-    await prepareOds(engine, project, [...project.sources.values()]);
 
     workspace.onProgress?.(`Searching ${table.name}`);
-    const found = await search(engine, context, table, typed, dryRun ?? false);
+    const found = await search(engine, context, table, typed, dryRun);
     const reached = withDownstream(project, [table.name]);
     const archived = found.archived.filter(({ rows }) => rows > 0);
+    const unsearched = found.archived.filter(({ condition }) => !condition);
     const report: ErasureReport = {
       ok: true,
       table: table.name,
@@ -99,37 +87,43 @@ export function erase(
       below: [...reached].slice(1),
       unreached: await beyondReach(context, states, reached, {
         files: unique(found.files),
-        unsearched: found.archived.filter(({ condition }) => !condition).map(({ path }) => path),
+        unsearched: unsearched.map(({ path }) => path),
       }),
       warnings: [],
       failures: [],
     };
-    if (dryRun) {
-      return report;
-    }
-
-    const days = await engine.read((reader) => archivedDays(reader, context, reached));
-    await engine.write(async (writer) => {
-      for (const { path, condition = "false" } of archived) {
-        await removeFromFile(writer, path, condition);
-      }
-      await forgetSamples(writer, new Set(project.tables.keys()));
-    });
-    const publication = {
-      work: selectWork(project, {}),
-      isFull: false,
-      clock: context.asOf,
-      start,
-    };
-    const { stale } = await publish(workspace, engine, project, publication);
-    const failures = await engine.read((reader) => failuresAround(reader, project, reached));
-    await engine.read((reader) => removeEmptiedDays(reader, context, reached, days));
-    workspace.onProgress?.("Looking for what is left");
-    const traces = await engine.write((writer) => findTraces(writer, context, found.wanted));
-    const warnings = [...traces, ...(await tryToCompact(workspace, engine))];
-    const ok = failures.length === 0 && !stale.some((one) => reached.has(one));
-    return { ...report, ok, warnings, failures };
+    const outcome = dryRun ? {} : await carryOut(workspace, engine, context, found, reached, start);
+    return { ...report, ...outcome };
   });
+}
+
+/** `reached` is the erased table and those below it. */
+async function carryOut(
+  workspace: Workspace,
+  engine: Engine,
+  context: Context,
+  { archived, wanted }: Found,
+  reached: ReadonlySet<string>,
+  start: number,
+): Promise<Pick<ErasureReport, "ok" | "warnings" | "failures">> {
+  const { project, asOf: clock } = context;
+  const days = await engine.read((reader) => archivedDays(reader, context, reached));
+  await engine.write(async (writer) => {
+    for (const { path, condition = "false" } of archived.filter(({ rows }) => rows > 0)) {
+      await removeFromFile(writer, path, condition);
+    }
+    await forgetSamples(writer);
+  });
+  const publication = { work: selectWork(project, {}), isFull: false, clock, start };
+  const { stale } = await publish(workspace, engine, project, publication);
+  const failures = await engine.read((reader) => failuresAround(reader, project, reached));
+  await engine.read((reader) => removeEmptiedDays(reader, context, reached, days));
+
+  workspace.onProgress?.("Looking for what is left");
+  const traces = await engine.write((writer) => findTraces(writer, context, wanted));
+  const warnings = [...traces, ...(await tryToCompact(workspace, engine))];
+  const ok = failures.length === 0 && !stale.some((name) => reached.has(name));
+  return { ok, warnings, failures };
 }
 
 /** A held batch, or trouble in tables that never had the rows, does not keep them from leaving. */
@@ -148,54 +142,27 @@ async function failuresAround(
 function findErasable({ sources, tables }: Project, typed: string): Table {
   const name = typed.replace(/^(ods|dwd)\./, "");
   const table = tables.get(sources.has(name) ? `dwd.${name}` : typed);
-  if (table?.kind !== "source" && table?.kind !== "table") {
+  if (!table) {
     const remedy = suggest(name, [...sources.keys()], `"tallyhouse ledger" lists the sources.`);
     throw new Refused("missing", { cause: `There is no source "${typed}".`, remedy });
   }
   return table;
 }
 
-async function search(
-  engine: Engine,
-  context: Context,
-  table: Table,
-  typed: Wanted[],
-  isDryRun: boolean,
-): Promise<Found> {
-  const { folder } = context.project;
-  // Any key will do for counting, where none has been made yet.
-  const hashKey =
-    isDryRun || isModel(table)
-      ? ((await engine.read((reader) => storedHashKey(reader, folder))) ?? randomUUID())
-      : await hashKeyOf(engine, folder);
-  // Values are remembered only if something is found, so that a mistyped one bars nobody.
-  return commitIf(
-    engine,
-    (writer) => mark(writer, context, table, typed, hashKey),
-    ({ rows, archived }) => !isDryRun && rows + sum(archived.map((file) => file.rows)) > 0,
-  );
-}
-
-async function mark(
-  writer: Writer,
-  context: Context,
-  table: Table,
-  typed: Wanted[],
-  hashKey: string,
-): Promise<Found> {
-  const states = await readStates(writer);
-  const wanted = isModel(table)
-    ? typed
-    : await asStored(writer, context, table.source, typed, hashKey);
-  const archived: ArchivedRows[] = [];
-  for (const archive of archivesIn(context, states).filter((one) => one.table === table.name)) {
-    archived.push(...(await findArchived(writer, archive, wanted)));
+/** Refuses a table whose rows all follow from those of others, since they would come back. */
+function columnsOf(table: Table, states: States): readonly { name: string }[] {
+  if (table.kind === "source") {
+    return table.source.columns;
   }
-  const marked = isModel(table)
-    ? await markInModel(writer, context, table, wanted, states)
-    : await markInSource(writer, context, { source: table.source, hashKey }, wanted, {
-        states,
-        archived,
-      });
-  return { ...marked, wanted, archived };
+  const state = states.get(table.name);
+  const hasOwnRows = hasFrozenRows(table.name, states) || state?.removals?.expired;
+  if (table.kind !== "table" || !state || !(hasOwnRows || table.retain)) {
+    throw usageError({
+      cause: `${table.name} has no frozen or archived rows, only such as follow from other tables.`,
+      remedy: isModel(table)
+        ? `Erase them from its sources, which "tallyhouse lineage ${table.name}" shows.`
+        : `Erase them from ${table.source.name}.`,
+    });
+  }
+  return state.columns;
 }

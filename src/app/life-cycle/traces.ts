@@ -1,8 +1,9 @@
 // Looks through the whole warehouse for values that have been erased. It finds other sources that
-// know the same person, and frozen summaries.
+// know the same person, and frozen days.
 import { relative } from "node:path";
 import { countRows } from "../../build/compare.js";
 import { hasFrozenRows } from "../../build/frozen.js";
+import type { States } from "../../build/plan.js";
 import type { Dialect, Writer } from "../../engine/engine.js";
 import { SHORTEST_TELLING } from "../../ingest/removal/erased.js";
 import { allOf, anyOf, isIn } from "../../sql/clauses.js";
@@ -28,25 +29,34 @@ export async function findTraces(
     const cause = `It still has ${counted(rows, "row")} with these values.`;
     traces.push(...(rows > 0 ? [{ place: { file }, cause, remedy }] : []));
   };
-  const byName = (name: string) =>
-    `If they are the same person's, run "tallyhouse erase ${name} --where COLUMN=VALUE".`;
 
   const isCopy = (name: string) => name.startsWith("refined.") || states.get(name)?.kind === "view";
   for (const name of (await writer.tables()).filter((one) => !isCopy(one)).sort()) {
     const all = `select * from ${tableName(name)}`;
     const condition = mentioning(writer.dialect, await writer.describe(all), wanted);
-    const isErasable = states.get(name)?.kind === "source" || hasFrozenRows(name, states);
-    const remedy = isErasable
-      ? byName(name)
-      : "They come from another table, or from a line that its source cannot read.";
-    note(name, await countRows(writer, `(${all} where ${condition})`), remedy);
+    note(name, await countRows(writer, `(${all} where ${condition})`), remedyFor(name, states));
   }
   for (const archive of archivesIn(context, states)) {
     const rows = sum((await findArchived(writer, archive, wanted)).map((file) => file.rows));
-    const remedy = archive.table ? byName(archive.table) : "Remove them from its files.";
+    const { table = "" } = archive;
+    const isErasable = ["source", "table"].includes(states.get(table)?.kind ?? "");
+    const remedy = isErasable ? byName(table) : "Remove them from its files.";
     note(relative(project.folder, archive.folder), rows, remedy);
   }
   return traces;
+}
+
+function byName(table: string): string {
+  return `If they are the same person's, run "tallyhouse erase ${table} --where COLUMN=VALUE".`;
+}
+
+function remedyFor(table: string, states: States): string {
+  if (states.get(table)?.kind === "source") {
+    return byName(table);
+  }
+  return hasFrozenRows(table, states)
+    ? `${byName(table)} That reaches its frozen days; the others follow from its sources.`
+    : "They come from another table, or from a line that its source cannot read.";
 }
 
 function mentioning(dialect: Dialect, columns: readonly Column[], wanted: readonly Wanted[]) {

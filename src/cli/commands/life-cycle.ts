@@ -68,7 +68,8 @@ async function tellErasure(report: ErasureReport, isDryRun = false): Promise<voi
     process.exitCode = FAILED;
   }
   if (rows + inArchives === 0) {
-    print(`No row of ${table} has these values.`);
+    const hasTraces = report.warnings.some(({ place }) => place?.file === table);
+    print(hasTraces ? "Nothing was erased." : `No row of ${table} has these values.`);
     return;
   }
   const done = report.ok ? "Erased" : "Began to erase";

@@ -87,11 +87,15 @@ export async function demandRebuild(writer: Writer, table: string): Promise<void
   await putRecords(writer, TABLES, outdated);
 }
 
-/** The rows that failed checks have kept as examples may show the values too. */
-export async function forgetSamples(writer: Writer, tables: ReadonlySet<string>): Promise<void> {
+/**
+ * The rows that failed checks have kept as examples may show the values too. Without `tables`, it
+ * forgets all, also those of tables that the project no longer has.
+ */
+export async function forgetSamples(writer: Writer, tables?: ReadonlySet<string>): Promise<void> {
+  const isAmong = (column: string) => (tables ? isIn(column, [...tables]) : "true");
   const withoutSample = (finding: Finding) => ({ ...finding, sample: undefined });
 
-  const isFailedCheck = `not passed and ${isIn('"table"', [...tables])}`;
+  const isFailedCheck = `not passed and ${isAmong('"table"')}`;
   const results = (await readRecords(writer, CHECKS, isFailedCheck)).map((result) => ({
     ...result,
     finding: result.finding && withoutSample(result.finding),
@@ -99,8 +103,9 @@ export async function forgetSamples(writer: Writer, tables: ReadonlySet<string>)
   await writer.remove(CHECKS.name, isFailedCheck);
   await addRecords(writer, CHECKS, results);
 
-  const failures = (await readRecords(writer, FAILURES, isIn("name", [...tables]))).map(
-    (failure) => ({ ...failure, findings: failure.findings.map(withoutSample) }),
-  );
+  const failures = (await readRecords(writer, FAILURES, isAmong("name"))).map((failure) => ({
+    ...failure,
+    findings: failure.findings.map(withoutSample),
+  }));
   await putRecords(writer, FAILURES, failures);
 }

@@ -1,5 +1,5 @@
 // Brings `ods` in line with the sources' definitions, before anything is landed or built.
-import type { Engine } from "../../engine/engine.js";
+import type { Engine, Writer } from "../../engine/engine.js";
 import type { Project, Source } from "../../project/project.js";
 import { odsTable } from "../tables.js";
 import { hideExposed } from "./exposed.js";
@@ -14,14 +14,22 @@ export async function prepareOds(
   sources: readonly Source[],
 ): Promise<string> {
   const hashKey = sources.some(needsHashKey) ? await hashKeyOf(engine, project.folder) : "";
-  await engine.write(async (writer) => {
-    const tables = await writer.tables();
-    for (const source of sources.filter(({ name }) => !tables.includes(odsTable(name)))) {
-      await createOds(writer, source);
-    }
-    await hideExposed(writer, project, sources, hashKey);
-  });
+  await engine.write((writer) => alignOds(writer, project, sources, hashKey));
   return hashKey;
+}
+
+/** The same inside a write. */
+export async function alignOds(
+  writer: Writer,
+  project: Project,
+  sources: readonly Source[],
+  hashKey: string,
+): Promise<void> {
+  const tables = await writer.tables();
+  for (const source of sources.filter(({ name }) => !tables.includes(odsTable(name)))) {
+    await createOds(writer, source);
+  }
+  await hideExposed(writer, project, sources, hashKey);
 }
 
 /** A cursor's checksums of personal rows are keyed too. */

@@ -57,6 +57,13 @@ export function columnsOfTrait(source: Source, { columns }: Trait): Column[] {
   });
 }
 
+/** A column that has been declared `personal: hash` since the erasure holds the digest itself. */
+function ownDigest(source: Source, { columns }: Trait): string[] {
+  const isHashed = (name: string) =>
+    source.columns.some((column) => column.name === name && column.personal === "hash");
+  return columns.length === 1 ? columns.filter(isHashed).map(identifier) : [];
+}
+
 function digestsOf(source: Source, { columns, isKey }: Trait): string {
   return `
     select digest from ${ERASURES.name}
@@ -100,10 +107,15 @@ export async function findErased(
   const { dialect } = writer;
   const lacksKey =
     source.key.length === 0 ? "true" : anyOf(source.key.map((one) => `${identifier(one)} is null`));
-  const matches = (await traitsOf(writer, source)).map((trait) => {
-    const digest = digestOf(dialect, columnsOfTrait(source, trait), hashKey);
-    const known = trait.isKey ? digest : `case when ${lacksKey} then ${digest} end`;
-    return `${known} in (${digestsOf(source, trait)})`;
+  const matches = (await traitsOf(writer, source)).flatMap((trait) => {
+    const digests = [
+      digestOf(dialect, columnsOfTrait(source, trait), hashKey),
+      ...ownDigest(source, trait),
+    ];
+    return digests.map((digest) => {
+      const known = trait.isKey ? digest : `case when ${lacksKey} then ${digest} end`;
+      return `${known} in (${digestsOf(source, trait)})`;
+    });
   });
   // In a malformed line, a value may have slipped into any column.
   const pieces = `split(${dialect.replaceAll("_text", PUNCTUATION, SEPARATOR)}, ${literal(SEPARATOR)})`;

@@ -1,4 +1,4 @@
-// The summaries of an expired day are final, so a row that comes for it is rejected.
+// What was made of an expired day is final, so a row that comes for it is rejected.
 import type { Reader } from "../../engine/engine.js";
 import type { Source } from "../../project/project.js";
 import { dateLiteral, identifier, identifiers, literal } from "../../sql/quote.js";
