@@ -133,10 +133,13 @@ export interface Warehouse {
 /** Opens the project in `folder`, or in the nearest folder above it. */
 export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions = {}): Warehouse {
   const workspace: Workspace = { ...hooks, folder: findProjectFolder(folder) };
-  function rows({ reader, sql, warnings }: Answer): Promise<Row[]> {
+  function warn(warnings: readonly Problem[]): void {
     for (const warning of warnings) {
       onWarning?.(warning);
     }
+  }
+  function rows({ reader, sql, warnings }: Answer): Promise<Row[]> {
+    warn(warnings);
     return reader.query(sql);
   }
   return {
@@ -172,7 +175,11 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     erase: (source, options) => erase(workspace, source, options),
     compact: () => compact(workspace),
     backup: (file) => backup(workspace, file),
-    restore: (file) => restore(workspace, file),
+    async restore(file) {
+      const { replaced, warnings } = await restore(workspace, file);
+      warn(warnings);
+      return replaced;
+    },
     async serve(options) {
       const { url, stop } = await (await import("./server/serve.js")).serve(workspace, options);
       return { url, stop };

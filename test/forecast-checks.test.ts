@@ -102,6 +102,17 @@ test("a missing day warns once it is due, and for a week", async () => {
   expect(await warnedAt("2026-11-12 06:00")).toEqual([]);
 });
 
+test("a check goes on guarding a table whose old rows expire", async () => {
+  const source = `${ordersSource("by: day")}\nretain: { by: day, for: 35d }`;
+  const project = await shop({ "sources/orders.yaml": source });
+  expect(await project.cells("select min(day) from dwd.orders")).toEqual([["2026-09-29"]]);
+  await project.deliver(dayFile(TUESDAY), { asOf: WEDNESDAY });
+  expect(await lightOf(project)).toBe("green");
+  project.write(dayFile(WEDNESDAY, 0.5));
+  const { failures, expired } = await project.run({ asOf: "2026-11-05" });
+  expect([failures[0].sample.rows, expired]).toMatchObject([[{ day: WEDNESDAY }], []]);
+});
+
 const METRICS = {
   "models/dws/sales.sql": "select day, store, sum(amount) as sales from dwd.orders group by 1, 2",
   "metrics/sales.yaml": `

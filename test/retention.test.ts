@@ -16,6 +16,7 @@ import {
 import { createProject, model } from "./support/project.js";
 
 const SALES = "select * from dws.sales_day order by day";
+const SALES_METRIC = "metrics: { sales: { model: dwd.orders, time: ordered_at, sum: amount } }";
 const causesOf = (problems) => problems.map(({ cause }) => cause).join("\n");
 
 describe("a source's old rows", () => {
@@ -69,6 +70,23 @@ describe("a source's old rows", () => {
       ["2026-03-02", "300.00"],
       ["2026-03-03", "4007.00"],
     ]);
+    await project.expectVerified();
+  });
+
+  test("stay expired while the source is out of the project", async () => {
+    const project = createProject({
+      "sources/orders.yaml": ordersSource(),
+      "inbox/orders/a.csv": FILES["inbox/orders/a.csv"],
+    });
+    await project.deliver({}, LATE);
+    await project.deliver({ "sources/orders.yaml": null }, LATE);
+    const late = ordersFile("3,li-na,1,2026-03-02 10:00");
+    await project.deliver(
+      { "sources/orders.yaml": ordersSource(""), "inbox/orders/b.csv": late },
+      LATE,
+    );
+    expect(await project.cells("select id from dwd.orders order by id")).toEqual([[4], [5]]);
+    expect(await project.retention()).toMatchObject([{ expiredBefore: "2026-03-03" }]);
     await project.expectVerified();
   });
 
@@ -132,6 +150,44 @@ describe("a summary of expired days", () => {
     expect(await project.cells(`select sum(sales) from '${copy}'`)).toEqual([["54335.00"]]);
   });
 
+  test.each([
+    ["sum(amount) as revenue", "revenue"],
+    ["cast(sum(amount) as decimal(18,0)) as sales", "sales"],
+  ])("is saved before an edit loses values of them: %s", async (edited, name) => {
+    const project = await createShop({
+      "inbox/orders/b.csv": ordersFile("7,li-na,0.25,2026-03-02 10:00"),
+    });
+    await project.deliver({}, LATE);
+    const { warnings } = await project.deliver(
+      {
+        "models/dws/sales_day.sql": salesByDay().replace("sum(amount) as sales", edited),
+        "models/ads/total.sql": `select sum(${name}) as sales from dws.sales_day`,
+      },
+      LATE,
+    );
+    const { place } = warnings.find(({ cause }) => cause.includes('no longer has "sales"'));
+    const copy = join(project.folder, place.file);
+    expect(await project.cells(`select sum(sales) from '${copy}'`)).toEqual([["54335.25"]]);
+  });
+
+  test("says what it lacks if it reads the expired table only from now on", async () => {
+    const returns = "select day, -amount as amount from dwd.returns";
+    const orders = "select cast(ordered_at as date), amount from dwd.orders";
+    const project = await createShop({
+      "sources/returns.yaml": "columns: { day: date, amount: 'decimal(9,2)' }",
+      "inbox/returns/a.csv": "day,amount\n2026-03-01,5\n",
+      "models/dws/net.sql": model("slice: [day]\ninputs: { dwd.returns: [day] }", returns),
+      "metrics/net.yaml": "metrics: { net: { model: dws.net, time: day, sum: amount } }",
+    });
+    await project.deliver({}, LATE);
+    const header = BY_DAY.replace("{", "{ dwd.returns: [day],");
+    const edit = { "models/dws/net.sql": model(header, `${returns} union all ${orders}`) };
+    const { warnings } = await project.deliver(edit, LATE);
+    expect(causesOf(warnings)).toContain("no rows from dwd.orders for the days before 2026-03-03");
+    expect(await project.metrics({ metrics: ["net"] })).toEqual([{ net: "53995.00" }]);
+    expect(causesOf(project.warnings)).toContain("may be low before 2026-03-03");
+  });
+
   test("outlasts a model's rows as it does a source's", async () => {
     const project = await createShop({
       "sources/orders.yaml": ordersSource(""),
@@ -152,6 +208,12 @@ describe("a summary of expired days", () => {
     expect(await project.cells("select min(day) from dwd.lines")).toEqual([["2026-03-03"]]);
     expect(await project.cells(SALES)).toEqual(summary);
     await project.expectVerified();
+
+    project.write({
+      "models/dwd/lines.sql": "select amount from dwd.orders",
+      "models/dws/sales_day.sql": salesByDay(),
+    });
+    expect(causesOf((await project.run(LATE)).failures)).toContain('have expired by "day"');
   });
 });
 
@@ -189,7 +251,53 @@ test("metrics of the detail lose the expired days, summarised or not, and say so
   expect((await ask(["fast.sales"]))[0]).toEqual([["54007.00"]]);
 });
 
+test("a metric whose time is not simply that of the expiry warns for any day", async () => {
+  const project = await createShop({
+    "metrics/shop.yaml": `
+      metrics:
+        due: { model: dwd.orders, time: "ordered_at + interval '7' day", sum: amount }`,
+  });
+  await project.deliver({}, LATE);
+  await project.metrics({ metrics: ["due"], from: "2026-03-08" });
+  expect(causesOf(project.warnings)).toContain("may lack the rows of dwd.orders");
+});
+
+test("an export's archive keeps a month's figure while its days expire", async () => {
+  const project = await createShop({
+    "metrics/shop.yaml": SALES_METRIC,
+    "exports/sales.yaml": `
+      metrics: [sales]
+      by: [month]
+      to: { file: out/sales.csv }
+      retain: { by: month, for: 10d, archive: archive/sales }`,
+  });
+  await project.deliver({}, LATE);
+  await project.deliver({}, { ...LATE, full: true });
+  const file = join(project.folder, "archive/sales/2026-03-01.parquet");
+  expect(await project.cells(`select sales from '${file}'`)).toEqual([["54335.00"]]);
+});
+
 test.each([
+  [
+    {
+      "metrics/shop.yaml": SALES_METRIC.replace("sum: amount", "sum: amount, balance: running"),
+      "exports/sales.yaml":
+        "metrics: [sales]\nby: [day]\nto: { file: out/sales.csv }\nretain: { by: day, for: 5d }",
+    },
+    "old figures would shrink",
+  ],
+  [
+    {
+      "exports/orders.yaml": `${FILES["exports/orders.yaml"]}\nretain: { by: ordered_at, for: 1y, archive: old }`,
+    },
+    "would expire before this export has archived them",
+  ],
+  [
+    {
+      "sources/orders.yaml": `${ordersSource()}\nchecks: [{ name: usual, forecast: { by: ordered_at } }]`,
+    },
+    "needs 35 days to learn from",
+  ],
   [
     { "models/dws/spent.sql": "select customer, sum(amount) as spent from dwd.orders group by 1" },
     "dws.spent is not sliced by that day",

@@ -6,7 +6,7 @@ import { isBackupWith } from "../engine/open.js";
 import { hostOf } from "../engine/sharing/guest.js";
 import { usageError } from "../support/problem.js";
 import { storedFormat } from "../warehouse/format.js";
-import { refuseAsTarget, withCopy } from "./backup.js";
+import { type Restored, refuseAsTarget, withCopy } from "./backup.js";
 import { warehouseFolderOf, withStore } from "./stored.js";
 import type { Workspace } from "./workspace.js";
 
@@ -16,7 +16,7 @@ export async function backupServer(workspace: Workspace, file: string): Promise<
 }
 
 /** Gives the file that keeps what was replaced. */
-export async function restoreServer(workspace: Workspace, file: string): Promise<string> {
+export async function restoreServer(workspace: Workspace, file: string): Promise<Restored> {
   if (!(await isBackupWith(resolve(file), PRINCIPALS.name).catch(() => false))) {
     const cause = "This is no backup of a server's records. Nothing was changed.";
     const remedy = `Name a file that "tallyhouse backup --server" wrote.`;
@@ -35,6 +35,6 @@ export async function restoreServer(workspace: Workspace, file: string): Promise
         await storedFormat(restored, STORE_MIGRATIONS.length);
       }),
     );
-    return replaced;
+    return { replaced, warnings: [] };
   });
 }

@@ -8,12 +8,15 @@ import { hostOf } from "../engine/sharing/guest.js";
 import { loadProject } from "../project/load.js";
 import type { Project } from "../project/project.js";
 import { namesOf } from "../sql/types.js";
-import { failure, usageError } from "../support/problem.js";
+import { failure, type Problem, usageError } from "../support/problem.js";
 import { wallClock } from "../support/time.js";
 import { BATCHES } from "../warehouse/batches.js";
 import { migrate, storedFormat, UnusableWarehouse } from "../warehouse/format.js";
-import { readRecords, removeRecords } from "../warehouse/records.js";
+import { putRecords, readRecords, removeRecords } from "../warehouse/records.js";
+import { ERASURES } from "../warehouse/removals.js";
+import { shelve } from "../warehouse/shelf.js";
 import { lastRun, TABLES, writeFact } from "../warehouse/state.js";
+import { tablesWithFrozenRows, undoneByRestore } from "./life-cycle/restoring.js";
 import {
   changing,
   publishedIn,
@@ -68,7 +71,7 @@ export async function withCopy(
   await mkdir(dirname(path), { recursive: true });
   await removeDraft();
   try {
-    await engine.backUp(draft);
+    await engine.backUp(draft, tablesWithFrozenRows);
     await then();
     await rename(draft, path);
   } finally {
@@ -76,8 +79,14 @@ export async function withCopy(
   }
 }
 
-/** Puts a backup in place of the warehouse. Gives the place of what it replaced, if anything. */
-export async function restore(workspace: Workspace, file: string): Promise<string | undefined> {
+export interface Restored {
+  /** Where what was there before is kept, if there was anything. */
+  replaced: string | undefined;
+  warnings: Problem[];
+}
+
+/** Puts a backup in place of the warehouse. */
+export async function restore(workspace: Workspace, file: string): Promise<Restored> {
   if (!existsSync(file)) {
     throw notABackup(file, "There is no such file.");
   }
@@ -92,21 +101,22 @@ export async function restore(workspace: Workspace, file: string): Promise<strin
   }
 }
 
-async function restoreInPlace(engine: Engine, { folder }: Project, file: string) {
+async function restoreInPlace(engine: Engine, project: Project, file: string): Promise<Restored> {
+  const erasures = await engine.read((reader) => readRecords(reader, ERASURES));
   const isEmpty = await engine.read(
     async (reader) => !(await lastRun(reader)) && (await readRecords(reader, BATCHES)).length === 0,
   );
-  if (isEmpty) {
-    await load(engine, file);
-    return undefined;
-  }
-  const replaced = join(folder, WAREHOUSE_FOLDER, "before-restore.backup");
-  await withCopy(engine, replaced, () => load(engine, file));
-  return replaced;
+  const replaced = isEmpty
+    ? undefined
+    : join(project.folder, WAREHOUSE_FOLDER, "before-restore.backup");
+  await (replaced ? withCopy(engine, replaced, () => load(engine, file)) : load(engine, file));
+  const warnings = await engine.read((reader) => undoneByRestore(reader, project, erasures));
+  return { replaced, warnings };
 }
 
 /** What cannot be read cannot be copied either, so its files are moved away as they are. */
-async function restoreBeside({ folder, engine: config, timezone }: Project, file: string) {
+async function restoreBeside(project: Project, file: string): Promise<Restored> {
+  const { folder, engine: config, timezone } = project;
   const directory = join(folder, WAREHOUSE_FOLDER);
   const server = await hostOf(directory);
   if (server !== undefined) {
@@ -119,24 +129,24 @@ async function restoreBeside({ folder, engine: config, timezone }: Project, file
   await rm(draft, { recursive: true, force: true });
   try {
     const engine = await openEngine({ config, timezone, directory: draft, access: "write" });
-    await load(engine, file).finally(() => engine.close());
+    const warnings = await load(engine, file)
+      .then(() => engine.read((reader) => undoneByRestore(reader, project, [])))
+      .finally(() => engine.close());
     await swapWarehouse({ directory, successor: draft, retired: replaced });
+    return { replaced, warnings };
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
-  return replaced;
 }
 
 async function load(engine: Engine, file: string): Promise<void> {
+  async function approve(restored: Writer): Promise<void> {
+    if ((await storedFormat(restored)) === 0 || !(await restored.tables()).includes(BATCHES.name)) {
+      throw notABackup(file, "This database is not a warehouse.");
+    }
+  }
   try {
-    await engine.restore(resolve(file), async (restored) => {
-      if (
-        (await storedFormat(restored)) === 0 ||
-        !(await restored.tables()).includes(BATCHES.name)
-      ) {
-        throw notABackup(file, "This database is not a warehouse.");
-      }
-    });
+    await engine.restore(resolve(file), approve, tablesWithFrozenRows);
   } catch (error) {
     if (error instanceof UnusableWarehouse) {
       const cause = "A newer release wrote this backup. Nothing was changed.";
@@ -158,11 +168,19 @@ async function load(engine: Engine, file: string): Promise<void> {
 /** Between engines, only what cannot be derived is carried over. The next run builds the rest. */
 async function forgetAbsentTables(writer: Writer): Promise<void> {
   const present = await writer.tables();
-  const names = namesOf(await readRecords(writer, TABLES));
-  await removeRecords(
+  const states = await readRecords(writer, TABLES);
+  const absent = states.filter(({ name }) => !present.includes(name));
+  if (absent.length === 0) {
+    return;
+  }
+  await shelve(writer, absent);
+  await removeRecords(writer, TABLES, namesOf(absent));
+  // A model has come for its frozen days alone. Its others are built anew, with this engine's SQL.
+  const carried = states.filter((state) => !absent.includes(state));
+  await putRecords(
     writer,
     TABLES,
-    names.filter((name) => !present.includes(name)),
+    carried.map((state) => ({ ...state, fingerprint: "", backlogSince: null })),
   );
 }
 

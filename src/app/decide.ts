@@ -64,7 +64,7 @@ function decide(
       report.warnings.push({
         place: { file },
         cause: `The decision does not reach its ${counted(removed.expired, "expired row")}.`,
-        remedy: "The summaries of expired days stay as they are.",
+        remedy: "What models have made of them stays as it is.",
       });
     }
     const hasSource = project.sources.has(source);

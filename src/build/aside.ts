@@ -54,7 +54,7 @@ export async function buildAside(
         const { columns, select } = await bindModel(writer, context, table, resolve);
         const closed = closedIn(context, table, published);
         const stored = storedColumns(published, table.name, "table");
-        const { sql } = withFrozen(table, closed, select(resolve), columns, stored);
+        const sql = withFrozen(table, closed, select(resolve), columns, stored);
         aside.set(table.name, { columns, relation: (await writer.stage(sql)).table });
       } else {
         aside.set(table.name, await refineAside(writer, context, table, batches, aside, published));

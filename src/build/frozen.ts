@@ -11,10 +11,9 @@ import type { TableResolver } from "../sql/render.js";
 import { type Column, namesOf } from "../sql/types.js";
 import { flush } from "../support/flush.js";
 import { failure, type Problem } from "../support/problem.js";
-import { latest } from "../support/time.js";
 import { counted, listed } from "../support/words.js";
 import type { Context } from "../warehouse/context.js";
-import { type Horizon, isLive, isPast, type Removals } from "../warehouse/removals.js";
+import { type Horizon, isLive, isPast, lastOf, type Removals } from "../warehouse/removals.js";
 import type { TableState } from "../warehouse/state.js";
 import { inliningViews } from "./model-sql.js";
 import type { States } from "./plan.js";
@@ -22,7 +21,7 @@ import type { States } from "./plan.js";
 /** The days for which a model is built no more. */
 export interface Closed {
   /** Its inputs' rows have expired, so its own stay. These go by columns of its slice. */
-  frozen: Horizon[];
+  frozen: (Horizon & { input: string })[];
   /** Its own rows have expired, and must not come back. */
   expired: Horizon[];
 }
@@ -36,63 +35,97 @@ export function closedIn({ project }: Context, model: Model, states: States): Cl
     if (horizon && by === undefined) {
       throw failure(unslicedReader(model, input, horizon.by));
     }
-    return horizon && by ? [{ by, before: horizon.before }] : [];
+    return horizon && by ? [{ input, by, before: horizon.before }] : [];
   });
   const own = states.get(model.name)?.removals?.expired;
   return { frozen, expired: own ? [own] : [] };
 }
 
-export function lastOf(horizons: readonly Horizon[]): string {
-  return horizons.map(({ before }) => before).reduce(latest);
-}
-
-export interface Whole {
-  sql: string;
-  /** The day before which rows or values are missing from it, if this build makes that so. */
-  startsOn?: string;
-  warnings: Problem[];
-}
-
 /** All of a model's rows: what `sql` gives for the open days, and what it has of the frozen ones. */
 export function withFrozen(
   model: Model,
-  { frozen, expired }: Closed,
+  closed: Closed,
   sql: string,
   columns: readonly Column[],
   stored: readonly Column[] | undefined,
-): Whole {
+): string {
+  const { frozen, expired } = closed;
+  refuseUndated(model, closed, columns, stored);
   const open = [...frozen, ...expired].map(isLive);
   const built =
     open.length === 0 ? sql : `select * from ${bracketed(sql)} as built where ${allOf(open)}`;
-  if (frozen.length === 0) {
-    return { sql: built, warnings: [] };
-  }
-  const startsOn = lastOf(frozen);
-  const lacking = (what: string) => ({
-    place: model.at(),
-    cause: `${model.name} has no ${what} for the days before ${startsOn}, whose detail has expired.`,
-    remedy: "Metrics over those days will say so.",
-  });
-  if (!stored) {
-    return { sql: built, startsOn, warnings: [lacking("rows")] };
-  }
-
-  const isStored = (name: string) => stored.some((one) => isSameName(one.name, name));
-  const undated = frozen.find(({ by }) => !isStored(by));
-  if (undated) {
-    throw failure({
-      place: model.at("slice"),
-      cause: `${model.name} has frozen rows, which cannot be built again and have no column "${undated.by}".`,
-      remedy: "Give the day's column its earlier name.",
-    });
+  if (frozen.length === 0 || !stored) {
+    return built;
   }
   const cells = columns.map(({ name, type }) => {
-    return `cast(${isStored(name) ? identifier(name) : "null"} as ${type}) as ${identifier(name)}`;
+    const value = hasColumn(stored, name) ? identifier(name) : "null";
+    return `cast(${value} as ${type}) as ${identifier(name)}`;
   });
-  const kept = `select ${cells.join(", ")} from ${tableName(model.name)} where ${anyOf(frozen.map(isPast))}`;
-  const added = namesOf(columns).filter((name) => !isStored(name));
-  const whole = { sql: unionAll([built, kept]), warnings: [] };
-  return added.length === 0 ? whole : { ...whole, startsOn, warnings: [lacking(listed(added))] };
+  const isFrozen = anyOf(frozen.map(isPast));
+  const kept = `select ${cells.join(", ")} from ${tableName(model.name)} where ${isFrozen}`;
+  return unionAll([built, kept]);
+}
+
+function refuseUndated(
+  model: Model,
+  { frozen, expired }: Closed,
+  columns: readonly Column[],
+  stored: readonly Column[] | undefined,
+): void {
+  const remedy = "Give the day's column its earlier name.";
+  const unstored = frozen.find(({ by }) => stored && !hasColumn(stored, by));
+  if (unstored) {
+    const cause = `${model.name} has frozen rows, which cannot be built again and have no column "${unstored.by}".`;
+    throw failure({ place: model.at("slice"), cause, remedy });
+  }
+  const gone = expired.find(({ by }) => !hasColumn(columns, by));
+  if (gone) {
+    const cause = `Rows of ${model.name} have expired by "${gone.by}", which is no longer one of its columns.`;
+    throw failure({ place: model.at(), cause, remedy });
+  }
+}
+
+export interface Gap {
+  /** The day before which rows or values are missing. */
+  startsOn: string;
+  warning: Problem;
+}
+
+/** What a whole build cannot give the frozen days. `before` is absent unless it was a stored table. */
+export function gapInFrozen(
+  model: Model,
+  { frozen }: Closed,
+  columns: readonly Column[],
+  before: TableState | undefined,
+): Gap | undefined {
+  const lacking = frozen.length > 0 ? lackedBy(before, frozen, columns) : undefined;
+  if (lacking === undefined) {
+    return undefined;
+  }
+  const startsOn = lastOf(frozen);
+  const cause = `${model.name} has no ${lacking} for the days before ${startsOn}, whose detail has expired.`;
+  const remedy = "Metrics over those days will say so.";
+  return { startsOn, warning: { place: model.at(), cause, remedy } };
+}
+
+function lackedBy(
+  before: TableState | undefined,
+  frozen: Closed["frozen"],
+  columns: readonly Column[],
+): string | undefined {
+  if (!before) {
+    return "rows";
+  }
+  const unread = frozen.find(({ input }) => !Object.hasOwn(before.inputs, input));
+  if (unread) {
+    return `rows from ${unread.input}`;
+  }
+  const added = namesOf(columns).filter((name) => !hasColumn(before.columns, name));
+  return added.length > 0 ? listed(added) : undefined;
+}
+
+function hasColumn(columns: readonly Column[], name: string): boolean {
+  return columns.some((column) => isSameName(column.name, name));
 }
 
 function isSameName(one: string, other: string): boolean {
@@ -135,20 +168,34 @@ export function thawed({ removals }: TableState): Removals | undefined {
 /** From the project's folder. */
 export const RESCUED = ".tallyhouse/frozen";
 
-/** Copies a table that is about to lose its frozen rows, and says where to. */
+/** Those of the stored columns whose values would not all come through in the new ones. */
+export function columnsLost(stored: readonly Column[], columns: readonly Column[]): string[] {
+  const scaleOf = ({ type }: Column) => Number(/, *(\d+)\)$/.exec(type)?.[1] ?? 0);
+  const holds = (column: Column, old: Column) =>
+    isSameName(column.name, old.name) &&
+    column.kind === old.kind &&
+    scaleOf(column) >= scaleOf(old);
+  return namesOf(stored.filter((old) => !columns.some((column) => holds(column, old))));
+}
+
+/** Copies a table that is about to lose its frozen rows, or these `columns` of them, and says where to. */
 export async function rescue(
   reader: Reader,
   { project }: Context,
   { name, version }: TableState,
+  columns?: readonly string[],
 ): Promise<Problem> {
   const file = `${RESCUED}/${name}-${version}.parquet`;
   await mkdir(join(project.folder, RESCUED), { recursive: true });
   await reader.saveParquet(`select * from ${tableName(name)}`, join(project.folder, file));
   await flush(join(project.folder, file));
+  const loss = columns
+    ? `${name} no longer has ${listed(columns)} as it was, which cannot be built again for its frozen days.`
+    : `The frozen days of ${name} have left the warehouse, since it is no longer a stored model of rows that have expired.`;
   return {
     place: { file },
-    cause: `${name} is no longer a stored summary of rows that have expired, so its frozen days have left the warehouse. This is a copy.`,
-    remedy: "To keep using them, give the file to a source.",
+    cause: `${loss} This is a copy of the table as it was.`,
+    remedy: "To keep using those figures, give the file to a source.",
   };
 }
 

@@ -11,6 +11,7 @@ import { BATCHES } from "../warehouse/batches.js";
 import { type Change, isEmpty } from "../warehouse/changes.js";
 import type { Context } from "../warehouse/context.js";
 import { readRecords } from "../warehouse/records.js";
+import { shelvedStates } from "../warehouse/shelf.js";
 import { type CheckResult, type Finding, readStates, type TableState } from "../warehouse/state.js";
 import { checkSql, checksOf } from "./check-sql.js";
 import { mayOrphan, resultOf } from "./checks.js";
@@ -58,6 +59,8 @@ export interface Pass extends Surroundings {
   /** The rows of the slices that the last step built, for the check of its key. */
   rebuilt: Map<string, Staged>;
   states: Map<string, TableState>;
+  /** Those of the published states that only stand for what is remembered of an absent table. */
+  shelved: TableState[];
   built: BuiltTable[];
   checks: CheckResult[];
   warnings: Finding[];
@@ -73,11 +76,15 @@ export async function runPass(
   setbacks: Setbacks,
 ): Promise<Pass> {
   const { project } = context;
-  const published = await readStates(writer);
+  const stored = await readStates(writer);
+  const unbuilt = [...options.selected].filter((name) => !stored.has(name));
+  const shelved = await shelvedStates(writer, unbuilt, context.asOf);
+  const published = new Map([...stored, ...shelved.map((state) => [state.name, state] as const)]);
   const pass: Pass = {
     writer,
     context,
     published,
+    shelved,
     batches: await readRecords(writer, BATCHES),
     states: new Map(published),
     changes: new Map(),

@@ -3,8 +3,10 @@
 import type { Engine, Writer } from "../engine/engine.js";
 import { refinedTable } from "../ingest/tables.js";
 import { withDownstream } from "../project/graph.js";
+import { namesOf } from "../sql/types.js";
 import type { Context } from "../warehouse/context.js";
 import { addRecords, putRecords, removeRecords } from "../warehouse/records.js";
+import { shelve, unshelve } from "../warehouse/shelf.js";
 import { CHECKS, FAILURES, type Finding, TABLES } from "../warehouse/state.js";
 import { backlogTable, settleBacklog } from "./backlog.js";
 import { hasFrozenRows, rescue } from "./frozen.js";
@@ -78,6 +80,7 @@ async function record(
     TABLES,
     [...states.values()].filter((state) => state !== published.get(state.name)),
   );
+  await unshelve(writer, namesOf(pass.shelved.filter((state) => state !== states.get(state.name))));
   // A table that failed or was left out may still be a view of one that the project has dropped.
   if (selected.size === project.tables.size && failures.size === 0) {
     await dropAbandoned(pass);
@@ -113,7 +116,12 @@ async function dropAbandoned({ writer, context, published, warnings }: Pass): Pr
       await writer.drop(refinedTable(name.slice("dwd.".length)));
     }
   }
-  const names = abandoned.map(({ name }) => name);
+  // A source may be put back, and then lacks the same rows. A model of that name starts afresh.
+  await shelve(
+    writer,
+    abandoned.filter(({ kind }) => kind !== "table" && kind !== "view"),
+  );
+  const names = namesOf(abandoned);
   await removeRecords(writer, TABLES, names);
   await removeRecords(writer, FAILURES, names);
 }

@@ -13,8 +13,16 @@ import type { Batch } from "../warehouse/batches.js";
 import { type Change, haveSameColumns, replaceTable } from "../warehouse/changes.js";
 import type { Context } from "../warehouse/context.js";
 import { changesSince } from "./backlog.js";
-import { closedIn, withFrozen } from "./frozen.js";
-import { bindModel } from "./model-sql.js";
+import {
+  type Closed,
+  closedIn,
+  columnsLost,
+  gapInFrozen,
+  hasFrozenRows,
+  rescue,
+  withFrozen,
+} from "./frozen.js";
+import { type BoundModel, bindModel } from "./model-sql.js";
 import type { Need, States } from "./plan.js";
 import { probeSlices, rebuildSlices } from "./slices.js";
 
@@ -38,7 +46,7 @@ export interface StepResult {
   rebuilt?: Staged;
   tally?: Tally;
   /** The day before which this step has left the table incomplete. */
-  startsOn?: string;
+  startsOn?: string | undefined;
   warnings: Problem[];
 }
 
@@ -58,7 +66,9 @@ export async function buildSource(
   const state = published.get(name);
   // Erasures outlast a source that is taken out of the project and put back.
   const mayHaveErasures =
-    !state || state.removals?.hasErasures || batches.some(({ removed }) => removed?.erased);
+    !stored.current ||
+    state?.removals?.hasErasures ||
+    batches.some(({ removed }) => removed?.erased);
   const { current, history, tally, warnings } = await storeSource(
     writer,
     context,
@@ -116,12 +126,32 @@ export async function buildModel(
     );
     return { ...done(change, false, slices), ...rest };
   }
+  return buildWhole(around, model, bound, closed);
+}
+
+async function buildWhole(
+  { writer, context, published }: Surroundings,
+  model: Model,
+  bound: BoundModel,
+  closed: Closed,
+): Promise<StepResult> {
+  const { name } = model;
+  const { columns } = bound;
   const stored = storedColumns(published, name, "table");
-  const { sql, ...rest } = withFrozen(model, closed, bound.select(), columns, stored);
+  const before = stored && published.get(name);
+  const sql = withFrozen(model, closed, bound.select(), columns, stored);
+  const gap = gapInFrozen(model, closed, columns, before);
+  const warnings = gap ? [gap.warning] : [];
+  const staysFrozen = closed.frozen.length > 0 && hasFrozenRows(name, published);
+  const lost = stored && staysFrozen ? columnsLost(stored, columns) : [];
+  if (before && lost.length > 0) {
+    warnings.push(await rescue(writer, context, before, lost));
+  }
   const change = await replaceTable(writer, name, sql, columns, stored);
   const slices =
     model.slice.length > 0 ? await probeSlices(writer, context, model, bound, closed) : 0;
-  return { ...done(change, true, slices), ...rest };
+  const written = [{ name, columns, change }];
+  return { written, isWhole: true, slices, startsOn: gap?.startsOn, warnings };
 }
 
 /** Undefined if any of them has changed in a way that is not known row by row. */

@@ -130,15 +130,25 @@ export interface Compaction {
   bytesAfter: number;
 }
 
+/**
+ * An engine may leave out of a backup, or of a restore, the tables that a run builds. This names those
+ * of a warehouse that it must carry all the same.
+ */
+export type Irreplaceable = (warehouse: Reader) => Promise<string[]>;
+
 export interface Engine {
   readonly dialect: Dialect;
   read<Outcome>(work: (reader: Reader) => Promise<Outcome>): Promise<Outcome>;
   /** Publishes all that `work` wrote in one commit, or nothing if it throws. One at a time. */
   write<Outcome>(work: (writer: Writer) => Promise<Outcome>): Promise<Outcome>;
   /** Copies one published state of everything into a new file. */
-  backUp(path: string): Promise<void>;
+  backUp(path: string, irreplaceable?: Irreplaceable): Promise<void>;
   /** Puts a backup in place of everything, in one commit, unless `approve` throws on seeing it. */
-  restore(path: string, approve: (restored: Writer) => Promise<void>): Promise<void>;
+  restore(
+    path: string,
+    approve: (restored: Writer) => Promise<void>,
+    irreplaceable?: Irreplaceable,
+  ): Promise<void>;
   /** Rewrites the warehouse without the remains of removed rows. Readers wait only for a moment. */
   compact(): Promise<Compaction>;
   /** Changes with every commit. Undefined where another process could commit unnoticed. */

@@ -56,6 +56,6 @@ export function stoppable(engine: Engine, signal: AbortSignal): Engine {
     ...engine,
     read: (work) => engine.read(within(work)),
     write: (work) => engine.write(within(work)),
-    restore: (path, approve) => engine.restore(path, within(approve)),
+    restore: (path, approve, irreplaceable) => engine.restore(path, within(approve), irreplaceable),
   };
 }

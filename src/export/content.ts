@@ -27,7 +27,7 @@ export interface Content {
   expired: string | undefined;
 }
 
-function questionOf(project: Project, { metrics = [], by, where }: Export): Question {
+export function questionOf(project: Project, { metrics = [], by, where }: Export): Question {
   return toQuestion(project, { metrics, by, where });
 }
 

@@ -2,7 +2,7 @@
 import { findingsOf } from "../build/findings.js";
 import { type Databases, withDatabases } from "../connections/database.js";
 import { type Engine, EngineError } from "../engine/engine.js";
-import { withUpstream } from "../project/graph.js";
+import { storedBehind, withUpstream } from "../project/graph.js";
 import type { Export, Project } from "../project/project.js";
 import { namesOf } from "../sql/types.js";
 import { fingerprint } from "../support/fingerprint.js";
@@ -17,6 +17,7 @@ import {
   sentTable,
 } from "../warehouse/exports.js";
 import { putRecords, readRecords, removeRecords } from "../warehouse/records.js";
+import { lastOf } from "../warehouse/removals.js";
 import { FAILURES, type Failure, readStates } from "../warehouse/state.js";
 import { contentOf, tablesOfExport } from "./content.js";
 import { archive, exportToFile } from "./files.js";
@@ -92,7 +93,7 @@ function describeExport(
   engine: Engine,
   context: Context,
   own: Export,
-): Promise<Pick<Job, "content" | "stamp">> {
+): Promise<Pick<Job, "content" | "stamp" | "expiredBefore">> {
   const { project } = context;
   return engine.read(async (reader) => {
     const content = await contentOf({ reader, context, columns: new Map() }, own);
@@ -101,7 +102,11 @@ function describeExport(
       states.get(name),
     );
     const versions = tables.map((state) => [state?.fingerprint, state?.version, state?.removals]);
-    return { content, stamp: fingerprint([content, own.retain, versions]) };
+    const horizons = storedBehind(project, tablesOfExport(project, own)).flatMap(
+      (name) => states.get(name)?.removals?.expired ?? [],
+    );
+    const expiredBefore = horizons.length > 0 ? lastOf(horizons) : undefined;
+    return { content, stamp: fingerprint([content, own.retain, versions]), expiredBefore };
   });
 }
 

@@ -64,7 +64,7 @@ export async function exportToFile(
 
 /**
  * Comes before the target loses these rows. A day is written again if a late row changes it. One
- * that the warehouse no longer has is left as it is.
+ * that the warehouse no longer has in full is left as it is.
  */
 export async function archive(job: Job, state: ExportState): Promise<ExportState> {
   const { engine, project, own, content } = job;
@@ -79,7 +79,7 @@ export async function archive(job: Job, state: ExportState): Promise<ExportState
       group by _day`),
   );
   const archived: ExportState["archived"] = {};
-  for (const digest of days) {
+  for (const digest of days.filter(({ _day }) => _day >= (job.expiredBefore ?? ""))) {
     const day = digest._day;
     const path = join(resolve(project.folder, folder), `${day}.parquet`);
     archived[day] = fingerprint([folder, content.columns, digest]);

@@ -14,6 +14,8 @@ export interface Job {
   content: Content;
   /** Of all that the content depends on now. */
   stamp: string;
+  /** The warehouse no longer has all that the rows of earlier days were made from. */
+  expiredBefore: string | undefined;
   /** Everything is written again, whether or not it changed. */
   isFull: boolean;
   warn(warning: Problem): void;

@@ -7,7 +7,14 @@ import type { Problem } from "../support/problem.js";
 import { addDays, addMonths, dayOf } from "../support/time.js";
 import { suggest } from "../support/words.js";
 import { storedBehind } from "./graph.js";
-import { type Check, isModel, type Model, type Project, type Table } from "./project.js";
+import {
+  type BaseMetric,
+  type Check,
+  isModel,
+  type Model,
+  type Project,
+  type Table,
+} from "./project.js";
 import type { Retain } from "./schemas/retain.js";
 import type { Locate } from "./yaml-file.js";
 
@@ -51,7 +58,19 @@ export function dayColumnOf(model: Model, input: string, by: string): string | u
   );
 }
 
-function keepsDay(sql: string, by: string): boolean {
+/** Whether the expiry of a table by its column `by` leaves the metric's later days as they are. */
+export function sparesLaterDays(project: Tables, metric: BaseMetric, table: string, by: string) {
+  const { timing, model } = metric;
+  // Any other metric adds up rows of all days, and a joined row may serve any.
+  return (
+    timing.kind === "flow" &&
+    keepsDay(timing.time, by) &&
+    storedBehind(project, [model]).includes(table)
+  );
+}
+
+/** Whether the SQL gives a time on the same day as the column `by`. */
+export function keepsDay(sql: string, by: string): boolean {
   const words = significantTokens(sql).map(({ name }) => name.toLowerCase());
   const column = by.toLowerCase();
   const forms = [
@@ -133,14 +152,14 @@ function mistakeInCheck(project: Tables, owner: Table, check: Check): Problem | 
   if (expiring === undefined) {
     return undefined;
   }
-  const summaries = namesOf(readersOf(project, expiring));
-  const undated = compared.find((name) => !expires(name) && !summaries.includes(name));
+  const readers = namesOf(readersOf(project, expiring));
+  const undated = compared.find((name) => !expires(name) && !readers.includes(name));
   return undated === undefined
     ? undefined
     : {
         place: check.at(),
         cause: `The check ${check.name} compares ${undated} with ${expiring}, so it would fail once rows of that expire.`,
-        remedy: `Compare it with a summary of ${expiring}, or write the check as a query over recent days.`,
+        remedy: `Compare it with a model that keeps ${expiring} by day, or write the check as a query over recent days.`,
       };
 }
 

@@ -15,6 +15,7 @@ export type Migrations = readonly ((writer: Writer) => Promise<void>)[];
 const MIGRATIONS: Migrations = [createMetaTables, addRemovals];
 
 export const FORMAT = MIGRATIONS.length;
+export const FORMAT_WITH_REMOVALS = MIGRATIONS.indexOf(addRemovals) + 1;
 
 async function createMetaTables(writer: Writer): Promise<void> {
   await createRecordTable(writer, FACTS);

@@ -1,5 +1,6 @@
 // What is remembered of rows that have left for good, by `retain` or by `erase`.
 import { dateLiteral, identifier } from "../sql/quote.js";
+import { latest } from "../support/time.js";
 import type { RecordTable } from "./records.js";
 
 /** Rows whose column `by` lies before the day `before` are on its far side. NULL never is. */
@@ -26,6 +27,10 @@ export function isPast({ by, before }: Horizon): string {
 
 export function isLive(horizon: Horizon): string {
   return `not ${isPast(horizon)}`;
+}
+
+export function lastOf(horizons: readonly Horizon[]): string {
+  return horizons.map(({ before }) => before).reduce(latest);
 }
 
 /** Values that `erase` keeps out of a source. */

@@ -138,7 +138,7 @@ export async function lastRun(reader: Reader): Promise<Run | undefined> {
   return run;
 }
 
-type FactName = "format" | "checked_project" | "metrics" | "hash_key" | "restored";
+type FactName = "format" | "checked_project" | "metrics" | "hash_key" | "restored" | "shelf";
 
 /** Single values that describe the whole warehouse. */
 export const FACTS: RecordTable<{ name: FactName; value: string }> = {

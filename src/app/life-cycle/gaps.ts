@@ -3,7 +3,7 @@ import type { States } from "../../build/plan.js";
 import { type Question, tablesOf } from "../../metrics/request.js";
 import { storedBehind, withUpstream } from "../../project/graph.js";
 import type { BaseMetric, Project } from "../../project/project.js";
-import { isName, significantTokens } from "../../sql/tokens.js";
+import { sparesLaterDays } from "../../project/retention.js";
 import { groupBy } from "../../support/collections.js";
 import type { Problem } from "../../support/problem.js";
 import { addDays, dayOf, secondsBetween } from "../../support/time.js";
@@ -18,7 +18,8 @@ export function gapsIn({ project, asOf }: Context, states: States, question: Que
   const causes = question.bases.flatMap((metric) => causesFor(project, states, metric, first));
   return groupBy(causes, (cause) => cause).map(([cause]) => ({
     cause,
-    remedy: "Ask for later days, or for a metric of a summary that has the earlier ones.",
+    remedy:
+      "Ask for later days, or for a metric of a model that is sliced by day and has the earlier ones.",
   }));
 }
 
@@ -30,8 +31,8 @@ function causesFor(
 ): string[] {
   const tables = tablesOf(metric);
   // Any other metric adds up rows of all days, whichever it is asked for.
-  const time = metric.timing.kind === "flow" ? metric.timing.time : undefined;
-  const reaches = (day: string) => time === undefined || first === undefined || first < day;
+  const isFlow = metric.timing.kind === "flow";
+  const reaches = (day: string) => !isFlow || first === undefined || first < day;
 
   const expired = storedBehind(project, tables).flatMap((name) => {
     const horizon = states.get(name)?.removals?.expired;
@@ -39,10 +40,8 @@ function causesFor(
       return [];
     }
     const { by, before } = horizon;
-    const names = significantTokens(time ?? "").filter(isName);
-    const goesByIt = names.some((token) => token.name === by.toLowerCase());
     const rows = `rows of ${name} whose ${by} is before ${before}, which have expired`;
-    if (!goesByIt) {
+    if (!sparesLaterDays(project, metric, name, by)) {
       return [`These figures may lack the ${rows}.`];
     }
     return reaches(before) ? [`These figures lack the ${rows}.`] : [];

@@ -20,7 +20,7 @@ import {
   workspaceOf,
 } from "../options.js";
 import { tellRun } from "../reports.js";
-import { describeFinding, paint, print, tell } from "../terminal.js";
+import { describeFinding, paint, print, tell, tellFindings } from "../terminal.js";
 
 type BackupOptions = ProjectOptions & { server?: boolean };
 
@@ -108,7 +108,8 @@ export function addOperateCommands(program: Command): void {
       const restore = options.server
         ? (await import("../../app/backup-server.js")).restoreServer
         : (await import("../../app/backup.js")).restore;
-      const replaced = await restore(workspaceOf(options), file);
+      const { replaced, warnings } = await restore(workspaceOf(options), file);
+      await tellFindings("warning", warnings);
       const next = options.server
         ? "Tokens that were revoked since are valid again."
         : "The next run takes the files that have come since.";

@@ -112,13 +112,13 @@ export async function openTrino(config: TrinoConfig, options: OpenOptions): Prom
     dialect,
     read: (act) => look((session) => act(session.readerOf())),
     write: (act) => write((writer) => act(writer)),
-    backUp: (path) =>
+    backUp: (path, irreplaceable) =>
       look(async ({ readerOf, local, scratch }) =>
-        backUp(readerOf(), await local(), path, scratch),
+        backUp(readerOf(), await local(), path, { scratch, irreplaceable }),
       ),
-    restore: (path, approve) =>
+    restore: (path, approve, irreplaceable) =>
       write(async (writer, { local }) => {
-        await restore(writer, await local(), path);
+        await restore(writer, await local(), path, irreplaceable);
         await approve(writer);
       }),
     compact: refuseCompaction,

@@ -6,11 +6,13 @@ import { selectRows } from "../../sql/clauses.js";
 import { identifier, literal, tableName } from "../../sql/quote.js";
 import { type Column, namesOf } from "../../sql/types.js";
 import type { Embedded } from "../duckdb/embedded.js";
-import type { Reader, Result, Value, Writer } from "../engine.js";
+import type { Irreplaceable, Reader, Result, Value, Writer } from "../engine.js";
 
 /** The other tables follow from these, and the next run builds them with this engine's SQL. */
-function isOriginal(table: string): boolean {
-  return /^(ods|meta)\./.test(table);
+async function originalsIn(warehouse: Reader, irreplaceable: Irreplaceable | undefined) {
+  const named = (await irreplaceable?.(warehouse)) ?? [];
+  const tables = await warehouse.tables();
+  return tables.filter((table) => /^(ods|meta)\./.test(table) || named.includes(table));
 }
 
 function toText(value: Value | undefined): string | null {
@@ -41,21 +43,31 @@ export async function download(pieces: AsyncIterable<Result>, scratch: string): 
     from read_json(${literal(path)}, format = 'newline_delimited', columns = {cells: 'varchar[]'})`;
 }
 
-export async function backUp(reader: Reader, local: Embedded, path: string, scratch: string) {
+export async function backUp(
+  reader: Reader,
+  local: Embedded,
+  path: string,
+  { scratch, irreplaceable }: { scratch: string; irreplaceable: Irreplaceable | undefined },
+) {
   await local.withDatabase(path, "read_write", async () => {
-    for (const table of (await reader.tables()).filter(isOriginal)) {
+    for (const table of await originalsIn(reader, irreplaceable)) {
       const rows = reader.stream(`select * from ${tableName(table)}`);
       await local.writer.create(table, await download(rows, scratch));
     }
   });
 }
 
-export async function restore(writer: Writer, local: Embedded, path: string): Promise<void> {
+export async function restore(
+  writer: Writer,
+  local: Embedded,
+  path: string,
+  irreplaceable: Irreplaceable | undefined,
+): Promise<void> {
   for (const table of await writer.tables()) {
     await writer.drop(table);
   }
   await local.withDatabase(path, "read_only", async () => {
-    for (const table of (await local.writer.tables()).filter(isOriginal)) {
+    for (const table of await originalsIn(local.writer, irreplaceable)) {
       const sql = `select * from ${tableName(table)}`;
       const columns = await local.writer.describe(sql);
       await writer.create(table, selectRows(columns, []));
