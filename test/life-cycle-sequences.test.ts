@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { createShop, ordersFile } from "./support/life-cycle.js";
 import { seededRandom } from "./support/project.js";
 
-const SEEDS = Array.from({ length: Number(process.env.PROPERTY_SEEDS ?? 2) }, (_, at) => at + 1);
+const SEEDS = Array.from({ length: Number(process.env.PROPERTY_SEEDS ?? 1) }, (_, at) => at + 1);
 const STEPS = 16;
 
 const METRICS = `

@@ -90,6 +90,21 @@ describe("a source's old rows", () => {
     await project.expectVerified();
   });
 
+  test("leave an export of the rejected ones, even if no others expire", async () => {
+    const project = await createShop({
+      "sources/orders.yaml": `${ordersSource()}\nrejected: true`,
+      "exports/orders.yaml": "model: dwd.orders_rejected\nto: { file: out/orders.csv }",
+      "inbox/orders/a.csv": ordersFile("6,wang-lei,much,2026-03-04", "7,li-na,7,2026-04-01"),
+    });
+    const exported = () => readFileSync(join(project.folder, "out/orders.csv"), "utf8");
+    expect(exported()).toContain("wang-lei");
+    expect((await project.deliver({}, { asOf: "2026-03-20" })).expired).toMatchObject([
+      { rows: 1 },
+    ]);
+    await project.deliver({}, { asOf: "2026-03-21" });
+    expect(exported()).not.toContain("wang-lei");
+  });
+
   test("wait until each summary has had them", async () => {
     const project = await createShop();
     project.write({

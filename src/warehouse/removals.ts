@@ -13,6 +13,8 @@ export interface Horizon {
 export interface Removals {
   /** The day after the last one whose rows have expired, how often rows have, and where they went. */
   expired?: Horizon & { times: number; archives: string[] };
+  /** How often any rows have expired, even rejected ones alone. It tells caches and exports so. */
+  thinnings?: number;
   /** The model has rows whose detail has expired, so they could not be built again. */
   hasFrozenRows?: true;
   /** The model was built when its inputs' earlier days had expired already. */

@@ -162,8 +162,12 @@ async function noteExpiry(
   const thinned = thinnedWith(table);
   const frozen = namesOf(readersOf(project, table.name));
   function removalsOf({ name, removals }: TableState): TableState["removals"] {
-    if (expired && thinned.includes(name)) {
-      return { ...removals, expired };
+    if (thinned.includes(name)) {
+      return {
+        ...removals,
+        ...(expired && { expired }),
+        thinnings: (removals?.thinnings ?? 0) + 1,
+      };
     }
     return expired && frozen.includes(name) ? { ...removals, hasFrozenRows: true } : removals;
   }

@@ -25,7 +25,7 @@ const COLUMNS = [
   { name: "keeps_from", type: "date" },
   { name: "expired_before", type: "date" },
   { name: "archive", type: "varchar" },
-  { name: "summaries", type: "varchar" },
+  { name: "frozen_models", type: "varchar" },
 ];
 
 export async function retention(workspace: Workspace): Promise<Retention[]> {
