@@ -1,5 +1,6 @@
 // What is remembered of rows that have left for good, by `retain` or by `erase`.
 import { dateLiteral, identifier } from "../sql/quote.js";
+import { latest } from "../support/time.js";
 import type { RecordTable } from "./records.js";
 
 /** Rows whose column `by` lies before the day `before` are on its far side. NULL never is. */
@@ -12,6 +13,8 @@ export interface Horizon {
 export interface Removals {
   /** The day after the last one whose rows have expired, how often rows have, and where they went. */
   expired?: Horizon & { times: number; archives: string[] };
+  /** How often any rows have expired, even rejected ones alone. It tells caches and exports so. */
+  thinnings?: number;
   /** The model has rows whose detail has expired, so they could not be built again. */
   hasFrozenRows?: true;
   /** The model was built when its inputs' earlier days had expired already. */
@@ -26,6 +29,10 @@ export function isPast({ by, before }: Horizon): string {
 
 export function isLive(horizon: Horizon): string {
   return `not ${isPast(horizon)}`;
+}
+
+export function lastOf(horizons: readonly Horizon[]): string {
+  return horizons.map(({ before }) => before).reduce(latest);
 }
 
 /** Values that `erase` keeps out of a source. */
