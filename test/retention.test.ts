@@ -39,7 +39,7 @@ describe("a source's old rows", () => {
     expect(archiveOf(project)).toEqual(["2026-03-01.parquet", "2026-03-02.parquet"]);
     expect(await archivedIds(project)).toEqual([[1], [2], [3]]);
     expect(await project.retention()).toMatchObject([
-      { keepsFrom: "2026-03-03", expiredBefore: "2026-03-03", summaries: ["dws.sales_day"] },
+      { keepsFrom: "2026-03-03", expiredBefore: "2026-03-03", frozenModels: ["dws.sales_day"] },
     ]);
 
     for (const full of [false, true]) {

@@ -16,7 +16,7 @@ export interface Retention {
   expiredBefore: string | null;
   archive: string | null;
   /** The models whose earlier days stay as they are. */
-  summaries: string[];
+  frozenModels: string[];
 }
 
 const COLUMNS = [
@@ -38,8 +38,8 @@ export async function askRetention<Outcome>(
 ): Promise<Outcome> {
   return reading(workspace, await loadSoundProject(workspace), async (published) => {
     const rows = (await retentionIn(published)).map((one) => {
-      const { table, by, keepsFrom, expiredBefore, archive, summaries } = one;
-      return [table, by, keepsFrom, expiredBefore, archive, summaries.join(", ")];
+      const { table, by, keepsFrom, expiredBefore, archive, frozenModels } = one;
+      return [table, by, keepsFrom, expiredBefore, archive, frozenModels.join(", ")];
     });
     const sql = `${selectRows(COLUMNS, rows)} order by 1`;
     return consume({ reader: published.reader, sql, warnings: [] });
@@ -62,7 +62,7 @@ async function retentionIn({ reader, context }: Published): Promise<Retention[]>
       keepsFrom: retain ? firstDayKept(retain, context.asOf) : null,
       expiredBefore: expired?.before ?? null,
       archive: retain?.archive ?? null,
-      summaries: namesOf(readersOf(project, table.name)),
+      frozenModels: namesOf(readersOf(project, table.name)),
     };
   });
 }

@@ -13,7 +13,7 @@ const retentionSchema = z.object({
   keepsFrom: z.string().nullable().describe("The first day that its retain keeps."),
   expiredBefore: z.string().nullable().describe("A row for an earlier day is too late."),
   archive: z.string().nullable(),
-  summaries: z.array(z.string()).describe("The models whose earlier days stay as they are."),
+  frozenModels: z.array(z.string()).describe("The models whose earlier days stay as they are."),
 });
 
 const erasureSchema = z.object({

@@ -17,7 +17,7 @@ const TITLE = t("Erase a person", "清除个人数据");
 
 const UNREACHED: Record<Unreached["kind"], string> = {
   deliveries: t("What the rows came from", "原始文件或上游系统"),
-  frozen: t("Summaries of expired days", "已过期日期的汇总"),
+  frozen: t("Frozen days of models", "模型中已冻结的日期"),
   files: t("Files written earlier", "此前写出的文件"),
   backups: t("Backups, and copies that others took", "备份及他人取走的副本"),
   server: t("Messages of past runs and alerts", "历史运行和告警的消息"),

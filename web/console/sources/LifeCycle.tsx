@@ -26,7 +26,7 @@ function Kept({ retention }: { retention: Retention | undefined }) {
       </p>
     );
   }
-  const { by, keepsFrom, expiredBefore, archive, summaries } = retention;
+  const { by, keepsFrom, expiredBefore, archive, frozenModels } = retention;
   return (
     <Facts
       facts={[
@@ -34,7 +34,7 @@ function Kept({ retention }: { retention: Retention | undefined }) {
         [t("Keeps rows from", "保留起始日"), keepsFrom],
         [t("Expired before", "此日之前已过期"), expiredBefore ?? t("Nothing yet", "暂无")],
         [t("Archive", "归档目录"), archive ?? t("None", "不归档")],
-        [t("Models that keep those days", "保留历史的模型"), summaries.join(", ")],
+        [t("Models that keep expired days", "保留过期日期的模型"), frozenModels.join(", ")],
       ]}
     />
   );
