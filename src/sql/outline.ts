@@ -1,3 +1,4 @@
+import { JOIN_KINDS, QUERY_ENDINGS, SET_OPERATORS, wordSet } from "./keywords.js";
 import { isName, syntaxOf, type Token, tokenize } from "./tokens.js";
 
 /** A stretch of tokens, both ends included. */
@@ -31,15 +32,15 @@ export interface Outline {
 
 const SCHEMAS = new Set(["ods", "dwd", "dim", "dws", "ads", "meta", "refined", "backlog"]);
 const BEFORE_TABLE = new Set(["from", "join", "pivot", "unpivot"]);
-const AFTER_FROM_CLAUSE = new Set(
-  "select where group having window qualify order limit offset fetch union except intersect".split(
-    " ",
-  ),
-);
+const AFTER_FROM_CLAUSE = new Set([
+  ...wordSet("select where group having window qualify"),
+  ...QUERY_ENDINGS,
+  ...SET_OPERATORS,
+]);
 const NOT_AN_ALIAS = new Set([
   ...AFTER_FROM_CLAUSE,
-  ..."join inner left right full cross natural asof semi anti positional on using".split(" "),
-  ..."pivot unpivot tablesample match_recognize".split(" "),
+  ...JOIN_KINDS,
+  ...wordSet("join on using pivot unpivot tablesample match_recognize"),
 ]);
 
 interface Bracket {

@@ -2,7 +2,7 @@
 import type { Formula } from "../../project/formula.js";
 import type { BaseMetric, Metric, Project } from "../../project/project.js";
 import { identifier } from "../../sql/quote.js";
-import { isName, significantTokens, syntaxOf, type Token } from "../../sql/tokens.js";
+import { isName, type Piece, type Pieces, piecesOf } from "../../sql/pieces.js";
 import { namesOf } from "../../sql/types.js";
 import { groupBy, known, unique } from "../../support/collections.js";
 import { fingerprint } from "../../support/fingerprint.js";
@@ -60,20 +60,22 @@ function ofBase(metric: BaseMetric): Shape {
     return combined("/", parts);
   }
   const named = new Set<string>();
-  function spelled(tokens: readonly Token[]): string {
-    const plain = unbracketed(tokens);
-    for (const { name } of plain.filter(isName)) {
+  function spelled(pieces: Pieces): string {
+    for (const { name } of pieces.filter(isName)) {
       named.add(name);
     }
-    return plain.map(spelling).join(" ").replaceAll("! =", "< >");
+    const words = pieces.map((piece) =>
+      piece.kind === "group" ? `${piece.name}${spelled(piece.inside)})` : spelling(piece),
+    );
+    return words.join(" ").replaceAll("! =", "< >");
   }
-  const normal = (sql: string) => spelled(significantTokens(sql));
+  const normal = (sql: string) => spelled(unbracketed(piecesOf(sql)));
   const values = of.map(normal).sort();
   const own = [
     model,
     aggregate,
     aggregate === "count" && values[0] === "1" ? ["*"] : values,
-    unique(conditionsIn(significantTokens(where ?? "true")).map(spelled)).sort(),
+    unique(conditionsIn(piecesOf(where ?? "true")).map(spelled)).sort(),
     per?.map(normal).sort(),
     oncePer.map(normal).sort(),
     Object.values(timing).map((value) => [value ?? []].flat().map(String).map(normal)),
@@ -89,36 +91,23 @@ function ofBase(metric: BaseMetric): Shape {
 }
 
 /** Quotes around a name change nothing, unless it would be a value without them. */
-function spelling({ kind, name }: Token): string {
+function spelling({ kind, name }: Piece): string {
   const needsQuotes = !/^[\p{L}_][\p{L}\d_]*$/u.test(name) || /^(true|false|null)$/.test(name);
   return kind === "quoted" && needsQuotes ? identifier(name) : name;
 }
 
-/** How many brackets are open around each token. A bracket itself stands outside. */
-function depthsOf(tokens: readonly Token[]): number[] {
-  let depth = 0;
-  return tokens.map((token) => {
-    depth -= [")", "]"].includes(syntaxOf(token)) ? 1 : 0;
-    const own = depth;
-    depth += ["(", "["].includes(syntaxOf(token)) ? 1 : 0;
-    return own;
-  });
-}
-
-function unbracketed(tokens: readonly Token[]): readonly Token[] {
-  const outermost = depthsOf(tokens).filter((depth) => depth === 0);
-  const isWrapped = syntaxOf(tokens[0]) === "(" && outermost.length === 2;
-  return isWrapped ? unbracketed(tokens.slice(1, -1)) : tokens;
+function unbracketed(pieces: Pieces): Pieces {
+  const [first, second] = pieces;
+  return first?.syntax === "(" && !second ? unbracketed(first.inside) : pieces;
 }
 
 /** What `and` joins, so that the order does not count. It stays whole where `and` may mean less. */
-function conditionsIn(condition: readonly Token[]): (readonly Token[])[] {
-  const tokens = unbracketed(condition);
-  const depths = depthsOf(tokens);
-  const words = tokens.map((token, at) => (depths[at] === 0 ? syntaxOf(token) : ""));
+function conditionsIn(condition: Pieces): Pieces[] {
+  const pieces = unbracketed(condition);
+  const words = pieces.map(({ syntax }) => syntax);
   const cut = words.indexOf("and");
-  if (cut < 0 || words.some((word) => ["or", "between", "case"].includes(word))) {
-    return [tokens];
+  if (cut < 0 || words.some((word) => ["or", "between", "case", "select"].includes(word))) {
+    return [pieces];
   }
-  return [...conditionsIn(tokens.slice(0, cut)), ...conditionsIn(tokens.slice(cut + 1))];
+  return [...conditionsIn(pieces.slice(0, cut)), ...conditionsIn(pieces.slice(cut + 1))];
 }

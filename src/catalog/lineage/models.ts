@@ -10,7 +10,8 @@ import {
   UNNAMED,
 } from "./assets.js";
 import { doubtAbout } from "./row-sql.js";
-import { piecesOf, Untraceable } from "./sql/pieces.js";
+import { Untraceable } from "./sql/untraceable.js";
+import { piecesOf } from "../../sql/pieces.js";
 import { traceQuery } from "./sql/query.js";
 import { fieldsCalled, inputsOf, type Relation, relationOfTable } from "./sql/scope.js";
 

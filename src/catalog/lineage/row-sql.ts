@@ -2,7 +2,8 @@
 import type { Place, Problem } from "../../support/problem.js";
 import type { Asset, Inputs } from "./assets.js";
 import { traceExpression } from "./sql/expression.js";
-import { piecesOf, Untraceable } from "./sql/pieces.js";
+import { Untraceable } from "./sql/untraceable.js";
+import { piecesOf } from "../../sql/pieces.js";
 import type { Scope } from "./sql/scope.js";
 
 /** Anything but untraceable SQL is thrown again. */

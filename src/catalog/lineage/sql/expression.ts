@@ -2,17 +2,9 @@
 // something else, so an unknown function or operator can add an input but not hide one.
 import { addInput, addInputs, type Inputs, UNNAMED } from "../assets.js";
 import { chained, USE } from "../uses.js";
-import {
-  followsValue,
-  isName,
-  isQuery,
-  listIn,
-  type Piece,
-  type Pieces,
-  pathAt,
-  Untraceable,
-  wordSet,
-} from "./pieces.js";
+import { wordSet } from "../../../sql/keywords.js";
+import { Untraceable } from "./untraceable.js";
+import { followsValue, isName, isQuery, listIn, type Piece, type Pieces, pathAt } from "../../../sql/pieces.js";
 import { traceQuery } from "./query.js";
 import { inputsOf, lookUp, type Scope } from "./scope.js";
 

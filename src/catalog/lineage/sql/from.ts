@@ -2,19 +2,9 @@
 import { addInputs, UNNAMED } from "../assets.js";
 import { USE } from "../uses.js";
 import { traceExpression } from "./expression.js";
-import {
-  cutBefore,
-  isName,
-  isQuery,
-  listIn,
-  namesIn,
-  type Piece,
-  type Pieces,
-  pathAt,
-  Untraceable,
-  unexpected,
-  wordSet,
-} from "./pieces.js";
+import { wordSet } from "../../../sql/keywords.js";
+import { Untraceable, unexpected } from "./untraceable.js";
+import { cutBefore, isName, isQuery, listIn, namesIn, type Piece, type Pieces, pathAt, startsJoin } from "../../../sql/pieces.js";
 import { traceQuery } from "./query.js";
 import {
   type Field,
@@ -25,18 +15,12 @@ import {
   type Scope,
 } from "./scope.js";
 
-const JOIN_KINDS = wordSet("inner left right full outer cross natural asof semi anti positional");
 const RESHAPING = wordSet("pivot unpivot match_recognize");
 /** The table functions that read nothing but their arguments. */
 const GENERATORS = wordSet("unnest range generate_series json_each json_tree");
 
 export function traceFrom(pieces: Pieces, scope: Scope): void {
-  function isJoinWord(at: number): boolean {
-    const syntax = pieces[at]?.syntax ?? "";
-    return syntax === "join" || (JOIN_KINDS.has(syntax) && isJoinWord(at + 1));
-  }
-  const starts = ({ syntax }: Piece, at: number) =>
-    syntax === "," || (isJoinWord(at) && !isJoinWord(at - 1));
+  const starts = ({ syntax }: Piece, at: number) => syntax === "," || startsJoin(pieces, at);
   for (const part of cutBefore(pieces, starts)) {
     const words = part.map(({ syntax }) => syntax);
     const start = words[0] === "," ? 1 : words.indexOf("join") + 1;

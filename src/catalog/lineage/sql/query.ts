@@ -1,27 +1,18 @@
 // A whole query: its `with`, and its selects joined by `union` and the like.
+import { QUERY_ENDINGS, SET_OPERATORS } from "../../../sql/keywords.js";
 import { sum } from "../../../support/collections.js";
 import { addInputs, type Inputs, UNNAMED } from "../assets.js";
 import { USE } from "../uses.js";
 import { traceExpression } from "./expression.js";
 import { renamed } from "./from.js";
-import {
-  cutBefore,
-  listIn,
-  namesIn,
-  type Pieces,
-  piecesOf,
-  Untraceable,
-  unexpected,
-  wordSet,
-} from "./pieces.js";
+import { Untraceable, unexpected } from "./untraceable.js";
+import { cutBefore, listIn, namesIn, type Pieces, piecesOf, startsClause } from "../../../sql/pieces.js";
 import { type Field, inputsOf, newScope, type Relation, type Scope } from "./scope.js";
-import { clausesOf, startsClause, traceOrder, traceSelect } from "./select.js";
+import { clausesOf, traceOrder, traceSelect } from "./select.js";
 
 type Finder = Scope["relationOf"];
 
-const SET_OPERATORS = wordSet("union except intersect");
-const SET_OPTIONS = wordSet("union except intersect all distinct by name");
-const ENDINGS = wordSet("order limit offset fetch");
+const SET_OPTIONS = new Set([...SET_OPERATORS, "all", "distinct", "by", "name"]);
 const FROM = piecesOf("from");
 
 /** Throws `Untraceable`. */
@@ -34,7 +25,7 @@ export function traceQuery(pieces: Pieces, relationOf: Finder, outer?: Scope): R
     return traceSelect(pieces, newScope(relationOf, outer));
   }
   const ending = pieces.findIndex(
-    ({ syntax }, at) => ENDINGS.has(syntax) && startsClause(pieces, at),
+    ({ syntax }, at) => QUERY_ENDINGS.has(syntax) && startsClause(pieces, at),
   );
   const [first = [], ...others] = branchesOf(ending < 0 ? pieces : pieces.slice(0, ending));
   let relation = traceBranch(first, relationOf, outer);

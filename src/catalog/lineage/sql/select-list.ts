@@ -1,17 +1,9 @@
 // The columns that one item of a select list gives.
 import { UNNAMED } from "../assets.js";
 import { TIME_UNITS, traceExpression } from "./expression.js";
-import {
-  followsValue,
-  isName,
-  listIn,
-  namesIn,
-  type Pieces,
-  pathAt,
-  Untraceable,
-  unexpected,
-  wordSet,
-} from "./pieces.js";
+import { wordSet } from "../../../sql/keywords.js";
+import { Untraceable, unexpected } from "./untraceable.js";
+import { followsValue, isName, listIn, namesIn, type Pieces, pathAt } from "../../../sql/pieces.js";
 import type { Field, Scope } from "./scope.js";
 
 const LAST_WORDS = wordSet("end null true false isnull notnull");

@@ -3,22 +3,12 @@ import { addInputs, type Inputs } from "../assets.js";
 import { USE } from "../uses.js";
 import { traceExpression } from "./expression.js";
 import { traceFrom } from "./from.js";
-import {
-  cutBefore,
-  followsValue,
-  isQuery,
-  listIn,
-  type Pieces,
-  piecesOf,
-  unexpected,
-  wordSet,
-} from "./pieces.js";
+import { wordSet } from "../../../sql/keywords.js";
+import { unexpected } from "./untraceable.js";
+import { cutBefore, startsClause, isQuery, listIn, type Pieces, piecesOf } from "../../../sql/pieces.js";
 import { type Field, inputsOf, type Relation, type Scope } from "./scope.js";
 import { traceItem } from "./select-list.js";
 
-const RESERVED_CLAUSES = wordSet("select where having");
-/** Some engines let a column have these names. */
-const OTHER_CLAUSES = wordSet("window qualify limit offset fetch");
 const LIMITS = ["limit", "offset", "fetch"];
 const AGGREGATES = wordSet(`
   sum count count_if avg min max median max_by min_by arg_max arg_min any_value bool_and bool_or
@@ -27,17 +17,6 @@ const GROUPINGS = wordSet("( rollup cube grouping");
 const STAR = piecesOf("*");
 
 export type Clauses = ReadonlyMap<string, Pieces>;
-
-export function startsClause(pieces: Pieces, at: number): boolean {
-  const syntax = pieces[at]?.syntax ?? "";
-  if (syntax === "from") {
-    return pieces[at - 1]?.syntax !== "distinct";
-  }
-  if (syntax === "group" || syntax === "order") {
-    return pieces[at + 1]?.syntax === "by";
-  }
-  return RESERVED_CLAUSES.has(syntax) || (OTHER_CLAUSES.has(syntax) && followsValue(pieces, at));
-}
 
 /** By their first words, and without those. */
 export function clausesOf(pieces: Pieces): Clauses {

@@ -1,6 +1,7 @@
-// SQL as tokens and brackets. With the words that start a clause, that is all the grammar lineage
-// needs, and the engines agree in it however their expressions differ.
-import { significantTokens, syntaxOf, type Token } from "../../../sql/tokens.js";
+// SQL as tokens and brackets. With the words that start a clause, that is all the grammar that lineage
+// and the dictionary need, and the engines agree in it however their expressions differ.
+import { JOIN_KINDS, QUERY_ENDINGS, SET_OPERATORS, wordSet } from "./keywords.js";
+import { syntaxOf, type Token, tokenize } from "./tokens.js";
 
 export interface Piece {
   /** `group` is a pair of brackets. */
@@ -8,35 +9,26 @@ export interface Piece {
   name: string;
   /** Its keyword, symbol or opening bracket. A word after a dot or `as` is never a keyword. */
   syntax: string;
+  /** As it is written, and whether a space or a comment stands before it. */
+  text: string;
+  isSpaced: boolean;
   line: number;
   inside: Piece[];
 }
 
 export type Pieces = readonly Piece[];
 
-/** SQL that lineage does not understand, which the engine may well. */
-export class Untraceable extends Error {
-  readonly line: number | undefined;
-
-  constructor(cause: string, piece: Piece | undefined) {
-    super(cause);
-    this.line = piece?.line;
-  }
-}
-
-export function unexpected(piece: Piece | undefined): Untraceable {
-  const what = piece ? `"${piece.name}" is not understood here` : "a clause is incomplete";
-  return new Untraceable(what, piece);
-}
-
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
-}
-
-const OPENING = wordSet("( [ {");
-const CLOSING = wordSet(") ] }");
+const CLOSER_OF = new Map([
+  ["(", ")"],
+  ["[", "]"],
+  ["{", "}"],
+]);
+const CLOSING = new Set(CLOSER_OF.values());
 const QUERY_STARTS = wordSet("select with from values table pivot unpivot");
-const AFTER_QUERY = wordSet("union except intersect order limit offset fetch");
+const AFTER_QUERY = new Set([...SET_OPERATORS, ...QUERY_ENDINGS]);
+const RESERVED_CLAUSES = wordSet("select where having");
+/** Some engines let a column have these names. */
+const OTHER_CLAUSES = wordSet("window qualify limit offset fetch");
 const BEFORE_OPERAND = wordSet(`
   and or not is in like ilike glob between escape case when then else interval collate
   select distinct where having by on over as from`);
@@ -45,23 +37,34 @@ const NOTHING: Piece[] = [];
 export function piecesOf(sql: string): Piece[] {
   const outer: Piece[][] = [];
   let pieces: Piece[] = [];
-  for (const token of significantTokens(sql)) {
-    const { kind, name, line } = token;
+  const tokens = tokenize(sql);
+  for (const [at, token] of tokens.entries()) {
+    const { kind, name, text, line } = token;
     const before = pieces.at(-1)?.syntax;
     const isName = kind === "word" && (before === "." || before === "as");
     const syntax = isName ? "" : syntaxOf(token);
-    if (OPENING.has(syntax)) {
+    const isSpaced = tokens[at - 1]?.kind === "blank";
+    if (CLOSER_OF.has(syntax)) {
       const inside: Piece[] = [];
-      pieces.push({ kind: "group", name, syntax, line, inside });
+      pieces.push({ kind: "group", name, syntax, text, isSpaced, line, inside });
       outer.push(pieces);
       pieces = inside;
     } else if (CLOSING.has(syntax)) {
       pieces = outer.pop() ?? pieces;
-    } else {
-      pieces.push({ kind, name, syntax, line, inside: NOTHING });
+    } else if (kind !== "blank") {
+      pieces.push({ kind, name, syntax, text, isSpaced, line, inside: NOTHING });
     }
   }
   return outer[0] ?? pieces;
+}
+
+/** On one line, and without comments. */
+export function textOf(pieces: Pieces): string {
+  const texts = pieces.map(({ kind, text, isSpaced, inside }) => {
+    const whole = kind === "group" ? `${text}${textOf(inside)}${CLOSER_OF.get(text)}` : text;
+    return isSpaced ? ` ${whole}` : whole;
+  });
+  return texts.join("").trim();
 }
 
 export function isName(piece: Piece | undefined): piece is Piece & { kind: "word" | "quoted" } {
@@ -84,6 +87,26 @@ export function followsValue(pieces: Pieces, at: number): boolean {
   }
   const pair = `${pieces[at - 2]?.syntax} ${before.syntax}`;
   return pair !== "time zone" && pair !== "similar to";
+}
+
+export function startsClause(pieces: Pieces, at: number): boolean {
+  const syntax = pieces[at]?.syntax ?? "";
+  if (syntax === "from") {
+    return pieces[at - 1]?.syntax !== "distinct";
+  }
+  if (syntax === "group" || syntax === "order") {
+    return pieces[at + 1]?.syntax === "by";
+  }
+  return RESERVED_CLAUSES.has(syntax) || (OTHER_CLAUSES.has(syntax) && followsValue(pieces, at));
+}
+
+export function startsJoin(pieces: Pieces, at: number): boolean {
+  // `left` is also a function.
+  function isJoinWord(position: number): boolean {
+    const syntax = pieces[position]?.syntax ?? "";
+    return syntax === "join" || (JOIN_KINDS.has(syntax) && isJoinWord(position + 1));
+  }
+  return isJoinWord(at) && !isJoinWord(at - 1);
 }
 
 /** Each part but the first starts with the piece at which `starts` held. */
