@@ -2,9 +2,9 @@
 import { standingOf } from "../catalog/dictionary/standing.js";
 import { basesOf, tablesOf } from "../metrics/request.js";
 import { type Ground, offeredDimensions, scopeOf } from "../metrics/scope.js";
-import { metricsIn } from "../project/formula.js";
+import { partsOf } from "../project/graph.js";
 import type { BaseMetric, Metric } from "../project/project.js";
-import { known, unique } from "../support/collections.js";
+import { known } from "../support/collections.js";
 import { GRAINS } from "../support/grains.js";
 import { lackingDimension, type Viewer } from "./access/policies.js";
 import { footingOf } from "./footing.js";
@@ -60,7 +60,7 @@ export async function describeMetrics(ground: Ground, viewer?: Viewer) {
       takesRange: bases.some(({ timing }) => "time" in timing),
       whole: GRAINS.findLast((grain) => bases.some(({ whole }) => whole === grain)),
       aggregate: metric.kind === "base" ? metric.aggregate : undefined,
-      parts: metric.kind === "base" ? [] : unique(metricsIn(metric.formula)),
+      parts: partsOf(metric),
       technical: technicalDefinition(metric),
     };
   });

@@ -6,7 +6,7 @@ import { streamsOf } from "../ingest/streams/offsets.js";
 import { odsTable } from "../ingest/tables.js";
 import type { Question } from "../metrics/request.js";
 import { withUpstream, withViewsOpened } from "../project/graph.js";
-import { isModel, type Project, type Summary } from "../project/project.js";
+import { isGenerated, type Project, type Summary } from "../project/project.js";
 import { splitTable } from "../project/summary-models.js";
 import { tableName } from "../sql/quote.js";
 import { type Column, namesOf } from "../sql/types.js";
@@ -82,9 +82,7 @@ function isCurrent(context: Context, states: States, summary: Summary): boolean 
   const own = [summary.name, ...(summary.entity.length > 0 ? [splitTable(summary)] : [])];
   const tablesNamed = (names: Iterable<string>) =>
     [...names].map((name) => known(project.tables, name));
-  const generated = tablesNamed(withUpstream(project, own)).filter(
-    (table) => isModel(table) && table.isGenerated,
-  );
+  const generated = tablesNamed(withUpstream(project, own)).filter(isGenerated);
   const opened = tablesNamed(
     withViewsOpened(
       project,

@@ -40,6 +40,11 @@ export function givingRows(command: Command): Command {
     .option("--out <file>", "write the rows to a .csv, .json, .xlsx or .parquet file");
 }
 
+/** Whether someone reads the rows in a terminal, where a command may tell them in its own way. */
+export function isForPeople({ format = "table", out }: RowOptions): boolean {
+  return format === "table" && out === undefined;
+}
+
 export function workspaceAt(folder: string): Workspace {
   const onWait = (holder: string) => tell(`Waiting for ${holder}, which is using the warehouse …`);
   return { folder, onWait, onProgress: progress, onExtent: progressExtent };

@@ -1,20 +1,15 @@
 // Use and advice: shortened for a terminal, and with every figure in any other form.
 import type { AdviceReport } from "../app/advise.js";
-import { askQuery } from "../app/answers.js";
 import type { Advice } from "../catalog/advice/advice.js";
 import { SPANS, type Use } from "../catalog/use/usage.js";
 import { READERS } from "../control/entries.js";
-import { selectRows } from "../sql/clauses.js";
-import { identifiers, type Literal } from "../sql/quote.js";
 import { figure, lapse, size } from "../support/amounts.js";
 import { printable } from "../support/printable.js";
 import { describePlace } from "../support/problem.js";
 import { counted } from "../support/words.js";
-import { deliver } from "./deliver.js";
-import { type RowOptions, workspaceOf } from "./options.js";
+import { deliverItems, type Field } from "./deliver.js";
+import { isForPeople, type RowOptions } from "./options.js";
 import { indent, paint, print, tell } from "./terminal.js";
-
-type Field<Item> = [name: string, type: string, read: (item: Item) => Literal];
 
 const USE_FIELDS: Field<Use>[] = [
   ["name", "varchar", (use) => use.name],
@@ -53,21 +48,6 @@ const ADVICE_FIELDS: Field<Advice>[] = [
   ["evidence", "varchar", ({ evidence }) => evidence.en],
   ["fix", "varchar", ({ fix }) => fix.en],
 ];
-
-function isForPeople({ format = "table", out }: RowOptions): boolean {
-  return format === "table" && out === undefined;
-}
-
-function deliverItems<Item>(items: readonly Item[], fields: Field<Item>[], options: RowOptions) {
-  const columns = [
-    { name: "_place", type: "bigint" },
-    ...fields.map(([name, type]) => ({ name, type })),
-  ];
-  const rows = items.map((item, at) => [at, ...fields.map(([, , read]) => read(item))]);
-  const names = identifiers(fields.map(([name]) => name));
-  const sql = `select ${names} from (${selectRows(columns, rows)}) as items order by _place`;
-  return askQuery(workspaceOf(options), sql, deliver(options));
-}
 
 export async function deliverUsage(usage: readonly Use[], options: RowOptions): Promise<void> {
   await deliverItems(usage, isForPeople(options) ? BRIEF_USE : FULL_USE, options);

@@ -14,7 +14,7 @@ import { failure, usageError } from "../support/problem.js";
 import { suggest } from "../support/words.js";
 import { readRecords } from "../warehouse/records.js";
 import type { AlertsOptions } from "./commands/serve.js";
-import { workspaceOf } from "./options.js";
+import { isForPeople, workspaceOf } from "./options.js";
 import { acting, deliverList, projectAt, timesIn } from "./records.js";
 import { indent, paint, print } from "./terminal.js";
 
@@ -29,7 +29,7 @@ export async function showAlerts(options: AlertsOptions): Promise<void> {
       return deliverList(actor, options, columns, rulesOf(project));
     }
     const firing = await actor.store.read((reader) => readRecords(reader, ALERTS));
-    if (options.out === undefined && (options.format ?? "table") === "table") {
+    if (isForPeople(options)) {
       return printFiring(firing, timesIn(project));
     }
     const rows = firing

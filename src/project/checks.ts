@@ -1,8 +1,7 @@
 import { known, unique } from "../support/collections.js";
-import { metricsIn } from "./formula.js";
-import { withUpstream } from "./graph.js";
+import { withParts, withUpstream } from "./graph.js";
 import { expectAmong, expectTable, inspectRowSql, inspectSql, type Loading } from "./loading.js";
-import type { BaseMetric, Check, Project } from "./project.js";
+import type { Check, Project } from "./project.js";
 import { CHECK_KINDS, type CheckFile } from "./schemas/check.js";
 import type { Locate } from "./yaml-file.js";
 
@@ -55,7 +54,8 @@ export function linkMetricChecks(loading: Loading, project: Project): void {
       if (!expectAmong(loading, "metric", metric, names, place)) {
         continue;
       }
-      const bases = basesNamed(project, metric);
+      const parts = withParts(project, known(project.metrics, metric));
+      const bases = parts.filter((part) => part.kind === "base");
       const models = unique(bases.map(({ model }) => model));
       const joined = bases.flatMap(({ dimensions }) => Object.values(dimensions));
       check.reads = unique([...models, ...joined.flatMap((dimension) => dimension.table ?? [])]);
@@ -65,12 +65,4 @@ export function linkMetricChecks(loading: Loading, project: Project): void {
       }
     }
   }
-}
-
-/** What a metric comes down to, once formulas are opened. */
-function basesNamed(project: Pick<Project, "metrics">, name: string): BaseMetric[] {
-  const metric = known(project.metrics, name);
-  return metric.kind === "base"
-    ? [metric]
-    : metricsIn(metric.formula).flatMap((part) => basesNamed(project, part));
 }

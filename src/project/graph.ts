@@ -1,5 +1,6 @@
-import { unique } from "../support/collections.js";
-import type { Project } from "./project.js";
+import { known, reachable, unique } from "../support/collections.js";
+import { metricsIn } from "./formula.js";
+import type { Metric, Project } from "./project.js";
 
 export interface Ordering {
   /** Each name after those that it needs, leaving out the cycles. */
@@ -31,13 +32,7 @@ type Tables = Pick<Project, "tables">;
 
 /** The named tables and all that they are made from, nearest first. */
 export function withUpstream({ tables }: Tables, names: Iterable<string>): Set<string> {
-  const found = new Set(names);
-  for (const name of found) {
-    for (const input of tables.get(name)?.reads ?? []) {
-      found.add(input);
-    }
-  }
-  return found;
+  return reachable(names, (name) => tables.get(name)?.reads);
 }
 
 /** The named tables and all that is made from them. */
@@ -62,12 +57,18 @@ export function storedBehind(project: Tables, names: readonly string[]): string[
 
 /** The named ones, and all that reading them opens: views, and the stored tables behind those. */
 export function withViewsOpened({ tables }: Tables, names: readonly string[]): Set<string> {
-  const found = new Set(names);
-  for (const name of found) {
+  return reachable(names, (name) => {
     const table = tables.get(name);
-    for (const input of table?.kind === "view" ? table.reads : []) {
-      found.add(input);
-    }
-  }
-  return found;
+    return table?.kind === "view" ? table.reads : [];
+  });
+}
+
+/** The metrics that its formula names. */
+export function partsOf(metric: Metric): string[] {
+  return metric.kind === "formula" ? unique(metricsIn(metric.formula)) : [];
+}
+
+/** The metric, its parts, their parts and so on. */
+export function withParts({ metrics }: Pick<Project, "metrics">, metric: Metric): Metric[] {
+  return [...reachable([metric], (one) => partsOf(one).map((name) => known(metrics, name)))];
 }

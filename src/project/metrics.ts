@@ -2,7 +2,7 @@ import { isGrain } from "../support/grains.js";
 import type { Place } from "../support/problem.js";
 import { definedTwice, type TextFile } from "./folders.js";
 import { metricsIn, operandsIn, parseFormula } from "./formula.js";
-import { orderByNeeds } from "./graph.js";
+import { orderByNeeds, partsOf } from "./graph.js";
 import { expectAmong, expectTable, inspectRowSql, type Loading } from "./loading.js";
 import type { BaseMetric, FormulaMetric, Metric, Project, Timing } from "./project.js";
 import { AGGREGATES, type MetricFile, metricsSchema } from "./schemas/metric.js";
@@ -195,7 +195,6 @@ function withSoundFormulas(
   metrics: ReadonlyMap<string, Metric>,
   allNames: readonly string[] | undefined,
 ): Map<string, Metric> {
-  const partsOf = (metric: Metric) => (metric.kind === "formula" ? metricsIn(metric.formula) : []);
   const { order, cycles } = orderByNeeds(
     new Map([...metrics.values()].map((metric) => [metric.name, partsOf(metric)])),
   );

@@ -183,6 +183,11 @@ export function isModel(table: Table): table is Model {
   return table.kind === "table" || table.kind === "view";
 }
 
+/** Whether Tallyhouse wrote its SQL, for a summary of metrics. */
+export function isGenerated(table: Table | undefined): boolean {
+  return table !== undefined && isModel(table) && table.isGenerated === true;
+}
+
 /** Whether it is written together with its source's current rows. */
 export function isCompanion(table: Table): table is SourceTable {
   return !isModel(table) && table.kind !== "source";

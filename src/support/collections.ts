@@ -20,6 +20,20 @@ export function groupBy<Item>(
   return [...groups.values()];
 }
 
+/** The starts, and all that `next` leads to from them, nearest first. */
+export function reachable<Item>(
+  starts: Iterable<Item>,
+  next: (item: Item) => Iterable<Item> | undefined,
+): Set<Item> {
+  const found = new Set(starts);
+  for (const item of found) {
+    for (const other of next(item) ?? []) {
+      found.add(other);
+    }
+  }
+  return found;
+}
+
 export function sum(numbers: Iterable<number>): number {
   let total = 0;
   for (const number of numbers) {

@@ -1,7 +1,7 @@
 // The metric dictionary: what each metric means, how it is computed, and who vouches for it.
 import picomatch from "picomatch";
 import { ingredientsOf, versionOf } from "../../catalog/dictionary/ingredients.js";
-import { partsOf } from "../../catalog/dictionary/parts.js";
+import { partsOf } from "../../project/graph.js";
 import { standingOf } from "../../catalog/dictionary/standing.js";
 import {
   computationsOf,

@@ -1,9 +1,9 @@
 // What reads the things that an edit changes, and who answers for it.
 import { ASSET_KINDS, type Asset, columnsOf, UNNAMED } from "../../catalog/lineage/assets.js";
-import { graphOf, isGenerated } from "../../catalog/lineage/graph.js";
+import { graphOf } from "../../catalog/lineage/graph.js";
 import { type Described, describe } from "../../catalog/lineage/lineage.js";
 import { walk } from "../../catalog/lineage/walk.js";
-import type { Project } from "../../project/project.js";
+import { isGenerated, type Project } from "../../project/project.js";
 import { unique } from "../../support/collections.js";
 import type { Problem } from "../../support/problem.js";
 import type { TableDiff } from "./tables.js";
@@ -28,7 +28,7 @@ export function affectedBy(project: Project, changes: Changes): Affected {
   const starts = changes.metrics.flatMap((name) => metrics.get(name) ?? []);
   for (const { table, columnsChanged } of changes.tables) {
     // A summary changes with its model, and no figure changes with the summary.
-    const asset = isGenerated(project, table) ? undefined : assets.get(table);
+    const asset = isGenerated(project.tables.get(table)) ? undefined : assets.get(table);
     starts.push(...(asset ? changedIn(asset, columnsChanged) : []));
   }
   // What a comparison has shown needs no prediction.

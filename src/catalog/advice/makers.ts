@@ -1,6 +1,6 @@
 // Who wrote a definition decides what can be done about it.
 import { relative } from "node:path";
-import { isModel, type Model, type Pack, type Project, type Table } from "../../project/project.js";
+import { isGenerated, isModel, type Model, type Pack, type Project } from "../../project/project.js";
 import type { Locate } from "../../project/yaml-file.js";
 
 interface Defined {
@@ -17,11 +17,6 @@ export function packOf({ packs, folder }: Project, { at }: Defined): Pack | unde
 
 export function isOwn(project: Project, defined: Defined): boolean {
   return !packOf(project, defined) && !defined.at().file.startsWith("(built in) ");
-}
-
-/** Tallyhouse wrote its SQL, for a summary of metrics. */
-export function isGenerated(table: Table): boolean {
-  return isModel(table) && table.isGenerated === true;
 }
 
 /** The stored models whose SQL is the company's to change: its own, and those of its own packs. */

@@ -3,7 +3,7 @@
 import { selectSlicesOf, sliceColumns } from "../../build/model-sql.js";
 import type { Reader, Row } from "../../engine/engine.js";
 import { hasFate, refinedTable } from "../../ingest/tables.js";
-import { isModel, type Table } from "../../project/project.js";
+import { isGenerated, isModel, type Table } from "../../project/project.js";
 import { bracketed, unionAll } from "../../sql/clauses.js";
 import { identifier, identifiers, tableName } from "../../sql/quote.js";
 import { type Column, namesOf } from "../../sql/types.js";
@@ -12,7 +12,6 @@ import { sum } from "../../support/collections.js";
 import type { Context } from "../../warehouse/context.js";
 import type { TableState } from "../../warehouse/state.js";
 import type { Advice, Facts } from "./advice.js";
-import { isGenerated } from "./makers.js";
 
 const FEWEST_ROWS = 50_000;
 const LEAST_SHARE = 0.1;

@@ -1,12 +1,12 @@
 // Tables, metrics and packs that nobody needs.
 import { metricKey, tableKey } from "../../control/entries.js";
-import { isCompanion, type Metric, type Pack, type Project } from "../../project/project.js";
+import { isCompanion, isGenerated, type Metric, type Pack, type Project } from "../../project/project.js";
 import { receiversOf } from "../../project/serving.js";
-import { known, sum } from "../../support/collections.js";
+import { known, reachable, sum } from "../../support/collections.js";
 import { keysOf } from "../use/entries-of.js";
 import { keyOf, type Use } from "../use/usage.js";
 import type { Advice, Facts } from "./advice.js";
-import { isGenerated, isOwn, packOf } from "./makers.js";
+import { isOwn, packOf } from "./makers.js";
 
 /** Long enough for what is read once a quarter. */
 export const WATCHED_DAYS = 90;
@@ -77,13 +77,7 @@ function withNeeds(project: Project, keys: readonly string[]): Set<string> {
   for (const name of project.metrics.keys()) {
     needs.set(metricKey(name), keysOf(project, { metrics: [name] }));
   }
-  const found = new Set(keys);
-  for (const key of found) {
-    for (const need of needs.get(key) ?? []) {
-      found.add(need);
-    }
-  }
-  return found;
+  return reachable(keys, (key) => needs.get(key));
 }
 
 /** What a source has received stays when its file goes. */

@@ -3,7 +3,7 @@ import type { Decision } from "../../project/schemas/approval.js";
 import { unique } from "../../support/collections.js";
 import type { Problem } from "../../support/problem.js";
 import { sentence } from "../../support/words.js";
-import { withParts } from "./parts.js";
+import { withParts } from "../../project/graph.js";
 
 /** Oldest first. */
 export function decisionsAbout({ decisions }: Project, { name }: Metric): Decision[] {

@@ -1,7 +1,7 @@
 // All that decides what a metric means, as digests. An approval holds for as long as they do.
 import { mapFor } from "../../ingest/refine/code-maps.js";
 import { tablesOf } from "../../metrics/request.js";
-import { withUpstream } from "../../project/graph.js";
+import { withParts, withUpstream } from "../../project/graph.js";
 import {
   type Feed,
   isModel,
@@ -14,7 +14,6 @@ import { outline, stringArgument } from "../../sql/outline.js";
 import { significantTokens } from "../../sql/tokens.js";
 import { known, unique } from "../../support/collections.js";
 import { fingerprint } from "../../support/fingerprint.js";
-import { withParts } from "./parts.js";
 
 /** From a name such as `model dws.sales` or `setting shop.rate` to a digest. */
 export type Ingredients = Record<string, string>;

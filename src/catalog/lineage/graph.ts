@@ -44,11 +44,6 @@ function buildGraph(project: Project): Graph {
   return { assets, metrics: new Map([...metrics].map(([name, { asset }]) => [name, asset])) };
 }
 
-export function isGenerated({ tables }: Project, name: string): boolean {
-  const table = tables.get(name);
-  return table !== undefined && isModel(table) && table.isGenerated === true;
-}
-
 export function findAsset({ assets }: Graph, name: string): Asset {
   // `ods` keeps a header as its file spells it, which the project need not.
   const wanted = looseName(name);

@@ -1,7 +1,7 @@
 // The texts by which each thing can be found.
-import { isModel, type Project } from "../../project/project.js";
+import { isGenerated, isModel, type Project } from "../../project/project.js";
 import type { Asset, Words } from "../lineage/assets.js";
-import { graphOf, isGenerated } from "../lineage/graph.js";
+import { graphOf } from "../lineage/graph.js";
 
 /** How much a match in each counts. `context` only narrows what other texts have found. */
 export const WEIGHTS = {
@@ -68,7 +68,7 @@ function buildEntries(project: Project): Entry[] {
   }
   // Nobody has written a summary's columns or its SQL, so nobody looks for them.
   const sought = [...assets.values()].filter(
-    ({ parent }) => !parent || !isGenerated(project, parent.name),
+    ({ parent }) => !parent || !isGenerated(project.tables.get(parent.name)),
   );
   return sought.map((asset) => {
     const { name, parent } = asset;

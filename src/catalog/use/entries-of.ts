@@ -2,12 +2,11 @@
 import type { BuiltTable } from "../../build/pass.js";
 import { type Entry, metricKey, type ReaderKind, tableKey } from "../../control/entries.js";
 import { tablesOf } from "../../metrics/request.js";
-import { metricsIn } from "../../project/formula.js";
-import { withViewsOpened } from "../../project/graph.js";
+import { withParts, withViewsOpened } from "../../project/graph.js";
 import { isModel, type Project, type Table } from "../../project/project.js";
 import { splitTable } from "../../project/summary-models.js";
 import { outline } from "../../sql/outline.js";
-import { groupBy, known, sum } from "../../support/collections.js";
+import { groupBy, known, sum, unique } from "../../support/collections.js";
 import { fingerprint } from "../../support/fingerprint.js";
 import type { Batch } from "../../warehouse/batches.js";
 
@@ -21,19 +20,14 @@ export interface Named {
 
 /** With the parts of formulas, the tables that the metrics name, and what is behind views. */
 export function keysOf(project: Project, named: Named): string[] {
-  const metrics = new Set(named.metrics);
-  const tables = [...(named.tables ?? [])];
-  for (const name of metrics) {
-    const metric = project.metrics.get(name);
-    for (const part of metric?.kind === "formula" ? metricsIn(metric.formula) : []) {
-      metrics.add(part);
-    }
-    tables.push(...(metric?.kind === "base" ? tablesOf(metric) : []));
-  }
+  const asked = named.metrics?.flatMap((name) => project.metrics.get(name) ?? []) ?? [];
+  const metrics = unique(asked.flatMap((metric) => withParts(project, metric)));
+  const bases = metrics.filter((metric) => metric.kind === "base");
+  const tables = [...(named.tables ?? []), ...bases.flatMap(tablesOf)];
   // A question looks at a summary's split entities before it reads the summary.
   tables.push(...project.summaries.filter(({ name }) => tables.includes(name)).map(splitTable));
   const defined = [...withViewsOpened(project, tables)].filter((name) => project.tables.has(name));
-  return [...[...metrics].map(metricKey), ...defined.map(tableKey)];
+  return [...metrics.map(({ name }) => metricKey(name)), ...defined.map(tableKey)];
 }
 
 /** A source's received and refined rows count as the source. */

@@ -1,4 +1,5 @@
 // Sums up the daybook: how much each table and metric is read, beside what it costs.
+import { reachable } from "../../support/collections.js";
 import {
   addToPage,
   metricKey,
@@ -64,12 +65,9 @@ function daysNeeded(project: Project, daybook: Daybook): Map<string, string[]> {
   const days = new Map<string, string[]>();
   for (const [day, page] of daybook) {
     const read = [...page].filter(([, { people, exports }]) => people || exports);
-    const needed = new Set(read.map(([key]) => key));
-    for (const key of needed) {
+    const keys = read.map(([key]) => key);
+    for (const key of reachable(keys, (one) => inputs.get(one))) {
       days.set(key, [...(days.get(key) ?? []), day]);
-      for (const input of inputs.get(key) ?? []) {
-        needed.add(input);
-      }
     }
   }
   return days;

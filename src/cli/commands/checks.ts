@@ -1,19 +1,31 @@
+import type { Literal } from "../../sql/quote.js";
 import type { Command } from "commander";
 import type { CheckLight } from "../../app/lights.js";
-import { selectRows } from "../../sql/clauses.js";
 import { groupBy } from "../../support/collections.js";
 import { printable } from "../../support/printable.js";
 import { counted } from "../../support/words.js";
-import { deliver } from "../deliver.js";
-import { declare, givingRows, type RowOptions, workspaceOf } from "../options.js";
+import { deliverItems, type Field } from "../deliver.js";
+import { declare, givingRows, isForPeople, type RowOptions, workspaceOf } from "../options.js";
 import { paint, print } from "../terminal.js";
 
 type ChecksOptions = RowOptions & { days?: boolean };
 
 const COLOURS = { green: "green", amber: "yellow", red: "red" } as const;
 
-const text = (name: string) => ({ name, type: "varchar" });
-const double = (name: string) => ({ name, type: "double" });
+type CheckedDay = NonNullable<CheckLight["forecast"]>["days"][number] & Pick<CheckLight, "table" | "name">;
+
+function fieldsOf<Name extends string>(type: string, names: readonly Name[]) {
+  return names.map((name): Field<Record<Name, Literal>> => [name, type, (item) => item[name]]);
+}
+
+const LIGHT_FIELDS = fieldsOf("varchar", ["table", "name", "severity", "light", "note"]);
+
+const DAY_FIELDS: Field<CheckedDay>[] = [
+  ...fieldsOf("varchar", ["table", "name"]),
+  ...fieldsOf("date", ["day"]),
+  ...fieldsOf("double", ["actual", "expected", "low", "high"]),
+  ...fieldsOf("varchar", ["light", "ground", "occasion"]),
+];
 
 export function addChecksCommand(program: Command): void {
   givingRows(
@@ -29,14 +41,18 @@ export function addChecksCommand(program: Command): void {
 
 async function showChecks(name: string | undefined, options: ChecksOptions): Promise<void> {
   const { checkLights } = await import("../../app/lights.js");
-  const workspace = workspaceOf(options);
-  const checks = await checkLights(workspace, name);
-  if (!options.days && options.out === undefined && (options.format ?? "table") === "table") {
-    return printLights(checks, name !== undefined);
+  const checks = await checkLights(workspaceOf(options), name);
+  if (options.days) {
+    await deliverItems(checks.flatMap(daysOf), DAY_FIELDS, options);
+  } else if (isForPeople(options)) {
+    printLights(checks, name !== undefined);
+  } else {
+    await deliverItems(checks, LIGHT_FIELDS, options);
   }
-  const { askQuery } = await import("../../app/answers.js");
-  const sql = options.days ? selectDays(checks) : selectLights(checks);
-  await askQuery(workspace, sql, deliver(options));
+}
+
+function daysOf({ table, name, forecast }: CheckLight): CheckedDay[] {
+  return forecast?.days.map((day) => ({ ...day, table, name })) ?? [];
 }
 
 /** Of a whole project, the checks that have simply passed are only counted. */
@@ -54,29 +70,4 @@ function printLights(checks: readonly CheckLight[], isEachShown: boolean): void 
   );
   const total = `${counted(checks.length, "check")}: ${counts.join(", ")}.`;
   print(`${shown.length > 0 ? "\n" : ""}${checks.length > 0 ? total : "No check has run yet."}`);
-}
-
-function selectLights(checks: readonly CheckLight[]): string {
-  const names = ["table", "name", "severity", "light", "note"] as const;
-  const rows = checks.map((check) => names.map((name) => check[name]));
-  return selectRows(names.map(text), rows);
-}
-
-function selectDays(checks: readonly CheckLight[]): string {
-  const figures = ["actual", "expected", "low", "high"] as const;
-  const words = ["light", "ground", "occasion"] as const;
-  const columns = [
-    text("table"),
-    text("name"),
-    { name: "day", type: "date" },
-    ...figures.map(double),
-    ...words.map(text),
-  ];
-  const rows = checks.flatMap(({ table, name, forecast }) =>
-    (forecast?.days ?? []).map((one) => [
-      ...[table, name, one.day],
-      ...[...figures, ...words].map((field) => one[field]),
-    ]),
-  );
-  return selectRows(columns, rows);
 }

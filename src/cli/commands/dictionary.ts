@@ -9,6 +9,7 @@ import {
   commaList,
   declare,
   givingRows,
+  isForPeople,
   type ProjectOptions,
   type RowOptions,
   workspaceOf,
@@ -75,12 +76,12 @@ function deciding(command: Command): Command {
 async function lookUp(names: string | undefined, options: LookupOptions): Promise<void> {
   const { dictionary } = await import("../../app/dictionary/dictionary.js");
   const { askSheet } = await import("../../app/dictionary/sheet.js");
-  const { only, format = "table", out } = options;
+  const { only } = options;
   const consume = deliver(options);
   const workspace = workspaceOf(options);
   const all = await dictionary(workspace, { metrics: names ? commaList(names) : undefined });
   const entries = only ? all.filter(SELECTIONS[only]) : all;
-  const isForReading = format === "table" && out === undefined;
+  const isForReading = isForPeople(options);
   const [first] = entries;
   if (isForReading && first && first.name === names) {
     print((await import("../print-entry.js")).describeEntry(first));

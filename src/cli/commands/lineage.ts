@@ -1,11 +1,11 @@
 // Commands that look things up in the project's files.
+import type { Literal } from "../../sql/quote.js";
 import { type Command, Option } from "commander";
 import { ASSET_KINDS } from "../../catalog/lineage/assets.js";
 import type { LineageOptions } from "../../catalog/lineage/lineage.js";
 import type { SearchOptions } from "../../catalog/search/search.js";
 import { counted } from "../../support/words.js";
 import { declare, givingRows, type RowOptions, wholeNumber, workspaceOf } from "../options.js";
-import { acting, deliverList } from "../records.js";
 import { tell, tellFindings } from "../terminal.js";
 
 const useCases = () => import("../../app/lineage.js");
@@ -44,7 +44,7 @@ export function addLineageCommands(program: Command): void {
         one.uses.join(", "),
         one.steps,
       ]);
-      await acting(options, (actor) => deliverList(actor, options, types, rows));
+      await deliverFound(options, types, rows);
     });
 
   givingRows(
@@ -63,9 +63,15 @@ export function addLineageCommands(program: Command): void {
         const place = match.line === undefined ? match.in : `${match.in}, line ${match.line}`;
         return [name, kind, place, match.text];
       });
-      await acting(options, (actor) => deliverList(actor, options, types, rows));
+      await deliverFound(options, types, rows);
       if (total > found.length) {
         tell(`These are the best of ${counted(total, "match", "matches")}. --limit shows more.`);
       }
     });
+}
+
+/** By the server's small database, so that it does not wait for a run that has the warehouse. */
+async function deliverFound(options: RowOptions, types: Record<string, string>, rows: Literal[][]) {
+  const { acting, deliverList } = await import("../records.js");
+  await acting(options, (actor) => deliverList(actor, options, types, rows));
 }

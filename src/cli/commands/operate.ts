@@ -4,16 +4,16 @@ import { type Command, Option } from "commander";
 import type { DecisionReport } from "../../app/decide.js";
 import type { ReloadOptions } from "../../app/run.js";
 import type { Status, StatusItem } from "../../app/status.js";
-import { selectRows } from "../../sql/clauses.js";
 import { groupBy } from "../../support/collections.js";
 import { printable } from "../../support/printable.js";
 import { describePlace } from "../../support/problem.js";
 import { counted } from "../../support/words.js";
 import type { Run } from "../../warehouse/state.js";
-import { deliver } from "../deliver.js";
+import { deliver, deliverItems, type Field } from "../deliver.js";
 import {
   declare,
   givingRows,
+  isForPeople,
   type ProjectOptions,
   type RowOptions,
   wholeNumber,
@@ -135,26 +135,21 @@ async function tellDecision(report: DecisionReport, wanted: "admitted" | "withdr
   await tellRun(report);
 }
 
+const STATUS_FIELDS: Field<Status["items"][number]>[] = [
+  ["state", "varchar", ({ state }) => state],
+  ["subject", "varchar", ({ subject }) => subject],
+  ["place", "varchar", ({ place }) => (place ? describePlace(place) : null)],
+  ["cause", "varchar", ({ cause }) => cause],
+  ["remedy", "varchar", ({ remedy }) => remedy],
+];
+
 async function showStatus(options: RowOptions): Promise<void> {
   const { status } = await import("../../app/status.js");
-  const workspace = workspaceOf(options);
-  const found = await status(workspace);
-  if (options.out === undefined && (options.format ?? "table") === "table") {
+  const found = await status(workspaceOf(options));
+  if (isForPeople(options)) {
     return printStatus(found);
   }
-  const { askQuery } = await import("../../app/answers.js");
-  const columns = ["state", "subject", "place", "cause", "remedy"].map((name) => ({
-    name,
-    type: "varchar",
-  }));
-  const rows = found.items.map(({ state, subject, place, cause, remedy }) => [
-    state,
-    subject,
-    place ? describePlace(place) : null,
-    cause,
-    remedy,
-  ]);
-  await askQuery(workspace, selectRows(columns, rows), deliver(options));
+  await deliverItems(found.items, STATUS_FIELDS, options);
 }
 
 async function printStatus({ lastRun, items }: Status): Promise<void> {
