@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { loadProject } from "../src/project/load.js";
 import { createProject } from "./support/project.js";
 import { NO_CLOCK, startServer } from "./support/server.js";
 import { ordersFile, ordersSource } from "./support/trade.js";
@@ -137,6 +138,7 @@ test.each([
     { "promotions.csv": "first_day,last_day,name\n2026-11-01,2026-11-11,a\n2026-11-11,,b" },
     /promotions.csv:3.*shares days/,
   ],
+  [{ "promotions.csv": "first_day,last_day,name,effects\n2026-11-11,,a,less" }, /csv:1.*"effects"/],
   [{ "sources/other.yaml": ordersSource("metric: sales") }, /not made from dwd.other/],
   [
     { "sources/orders.yaml": ordersSource("metric: sales, where: { stor: S1 }") },
@@ -146,4 +148,15 @@ test.each([
   const source = ordersSource("by: day");
   const project = createProject({ ...METRICS, "sources/orders.yaml": source, ...files });
   await expect(project.check()).rejects.toThrow(message);
+});
+
+test.each([
+  "first_day,last_day,name,expected effect\n2026/11/11,,双11,threefold",
+  "name;Effect;first_day;last_day\r\n双11;More;2026-11-11T00:00:00+08:00;2026-11-10T16:00:00Z",
+])("a promotion is read however it is written: %j", async (text) => {
+  const { project, problems } = await loadProject(createProject({ "promotions.csv": text }).folder);
+  expect(problems).toEqual([]);
+  expect(project.calendar.promotions).toEqual([
+    { name: "双11", firstDay: "2026-11-11", lastDay: "2026-11-11", isLull: false },
+  ]);
 });

@@ -36,18 +36,20 @@ export interface Calendar {
   promotions: readonly Promotion[];
 }
 
+/** `timezone` says on which day a time with an offset lies. */
 export function loadCalendar(
   holidays: ProjectFile["holidays"],
   filesAt: (path: string) => readonly TextFile[],
   problems: Problem[],
+  timezone = "UTC",
 ): Calendar {
   const days = new Map([
     ...(holidays === "china" ? chineseDays() : []),
-    ...filesAt("holidays.csv").flatMap((file) => ownDays(file, problems)),
+    ...filesAt("holidays.csv").flatMap((file) => ownDays(file, timezone, problems)),
   ]);
   // The project's own file comes last, and replaces a pack's.
   const file = filesAt("promotions.csv").at(-1);
-  return { holidays, days, promotions: file ? promotionsIn(file, problems) : [] };
+  return { holidays, days, promotions: file ? promotionsIn(file, timezone, problems) : [] };
 }
 
 /** The file that defines `dim.date`, as if every project had written it. */
@@ -108,11 +110,11 @@ function chineseDays(): [string, SpecialDay][] {
   return [...special(data.holidays, "holiday"), ...special(data.workdays, "make_up")];
 }
 
-function ownDays(file: TextFile, problems: Problem[]): [string, SpecialDay][] {
+function ownDays(file: TextFile, timezone: string, problems: Problem[]): [string, SpecialDay][] {
   const days: [string, SpecialDay][] = [];
   for (const { cells, place } of readSmallCsv(file, ["day", "kind", "name"], problems)) {
     const [typedDay = "", typedKind = "", name] = cells;
-    const day = readDay(typedDay, place, problems);
+    const day = readDay(typedDay, timezone, place, problems);
     const kind = typedKind.toLowerCase();
     if (day === undefined) {
       continue;
@@ -127,14 +129,12 @@ function ownDays(file: TextFile, problems: Problem[]): [string, SpecialDay][] {
   return days;
 }
 
-function promotionsIn(file: TextFile, problems: Problem[]): Promotion[] {
-  const hasEffects = /^(?=.*first_day).*\beffect\b/im.test(file.text);
-  const columns = hasEffects ? ([...PROMOTION_COLUMNS, "effect"] as const) : PROMOTION_COLUMNS;
+function promotionsIn(file: TextFile, timezone: string, problems: Problem[]): Promotion[] {
   const promotions: Promotion[] = [];
-  for (const { cells, place } of readSmallCsv(file, columns, problems)) {
+  for (const { cells, place } of readSmallCsv(file, PROMOTION_COLUMNS, problems, ["effect"])) {
     const [first = "", last, name = "", typedEffect] = cells;
-    const firstDay = readDay(first, place, problems);
-    const lastDay = last ? readDay(last, place, problems) : firstDay;
+    const firstDay = readDay(first, timezone, place, problems);
+    const lastDay = last ? readDay(last, timezone, place, problems) : firstDay;
     if (firstDay === undefined || lastDay === undefined) {
       continue;
     }
@@ -173,8 +173,13 @@ function mistakeInPromotion(
   );
 }
 
-function readDay(typed: string, place: Place, problems: Problem[]): string | undefined {
-  const time = parseTime(typed, "UTC");
+function readDay(
+  typed: string,
+  timezone: string,
+  place: Place,
+  problems: Problem[],
+): string | undefined {
+  const time = parseTime(typed, timezone);
   if (time === undefined) {
     const remedy = "Write the year first, as in 2027-01-01.";
     problems.push({ place, cause: `"${typed}" is not a day.`, remedy });

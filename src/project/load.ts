@@ -79,7 +79,7 @@ export async function loadProject(
     mapNames: [...maps.keys()],
     tableNames: new Set(),
   };
-  const days = loadCalendar(config.holidays, under, problems);
+  const days = loadCalendar(config.holidays, under, problems, config.timezone);
   const calendar = calendarModel(days);
   const { sources, tables } = loadTables(loading, under("sources/"), [
     calendar,

@@ -1,9 +1,10 @@
 import { parse } from "csv-parse/sync";
 import { messageOf, type Place, type Problem } from "../support/problem.js";
+import { nearest } from "../support/words.js";
 import type { TextFile } from "./folders.js";
 
 export interface CsvRecord {
-  /** In the order of the wanted columns. */
+  /** In the order of the wanted columns, and then of the optional ones. */
   cells: string[];
   place: Place;
 }
@@ -13,6 +14,7 @@ export function readSmallCsv(
   file: TextFile,
   wanted: readonly [string, ...string[]],
   problems: Problem[],
+  optional: readonly string[] = [],
 ): CsvRecord[] {
   const lines = file.text.split(/\r\n|\r|\n/);
   const namesIn = (line: string) =>
@@ -30,13 +32,25 @@ export function readSmallCsv(
     });
     return [];
   }
-  const positions = wanted.map((name) => namesIn(header).indexOf(name));
+  const names = namesIn(header);
+  const lacking = optional.filter((name) => !names.includes(name));
+  for (const name of names.filter((one) => ![...wanted, ...optional].includes(one))) {
+    const meant = nearest(name, lacking);
+    if (meant !== undefined) {
+      problems.push({
+        place: { file: file.label, line: headerIndex + 1 },
+        cause: `The column "${name}" would be overlooked.`,
+        remedy: `Call it "${meant}", or if it holds notes, "note".`,
+      });
+    }
+  }
+  const positions = [...wanted, ...optional].map((name) => names.indexOf(name));
   const records: CsvRecord[] = [];
   try {
     parse(lines.slice(headerIndex + 1).join("\n"), {
       delimiter: /[,;\t|]/.exec(header)?.[0] ?? ",",
       relax_column_count_less: true,
-      columns: namesIn(header).map((_, at) => String(at)),
+      columns: names.map((_, at) => String(at)),
       skip_empty_lines: true,
       trim: true,
       on_record(record: Record<string, string>, context) {
