@@ -1,4 +1,5 @@
 // What is read and what it costs, and what to do about it.
+import { hasFrozenRows } from "../build/frozen.js";
 import { needOf } from "../build/plan.js";
 import {
   type Advice,
@@ -81,8 +82,12 @@ export async function advise(workspace: Workspace): Promise<AdviceReport> {
     for (const use of usage.filter(({ name, kind }) => kind !== "metric" && storage.has(name))) {
       const { work } = recent.get(tableKey(use.name)) ?? {};
       const isPresent = work?.definition === definitionOf(project, known(project.tables, use.name));
-      const stored = known(storage, use.name);
-      measured.set(use.name, { ...stored, use, work: isPresent ? work : undefined });
+      measured.set(use.name, {
+        ...known(storage, use.name),
+        use,
+        work: isPresent ? work : undefined,
+        hasFrozenRows: hasFrozenRows(use.name, states),
+      });
     }
     const batches = await readRecords(reader, BATCHES);
     const facts: Facts = { project, now: nowIn(workspace), usage, measured, batches, timetables };

@@ -180,6 +180,64 @@ test("what is named by a file, needed by a check or still young is not unused", 
   expect(advice.map(({ fix }) => fix.en).join()).toContain("also from the boards: shop.");
 });
 
+test("a metric that a check watches is needed, and one that is deprecated can go", async () => {
+  const { clock, timed, deliver } = timedAt("2026-01-01 12:00", {
+    "sources/sales.yaml": `
+columns: { day: date, amount: integer }
+checks: [{ name: usual, forecast: { metric: watched } }]`,
+    "metrics/sales.yaml": `
+model: dwd.sales
+time: day
+metrics: { watched: { sum: amount }, old: { max: amount, status: deprecated } }`,
+  });
+  await deliver();
+  clock.pass(90 * DAY);
+  await timed.query("select * from dwd.sales");
+  expect((await timed.advise()).advice).toMatchObject([
+    { subject: "old", fix: { en: "It is deprecated, so remove it." } },
+  ]);
+});
+
+test("a copy that keeps other days than its input is not to become a view", async () => {
+  const source = "columns: { day: date, n: integer }";
+  const copy = (header) =>
+    model(`slice: [day]\ninputs: { dwd.scans: day }\n${header}`, "select day, n from dwd.scans");
+  const { timed, deliver } = timedAt("2026-01-01 12:00", {
+    "sources/scans.yaml": source,
+    "inbox/scans/a.csv": csv("day,n", STOCKED + 1, (at) => `${at ? 2026 : 2020}-01-01,${at}`),
+    "models/dws/copy.sql": copy(""),
+  });
+  async function pointsAfter(changes) {
+    await deliver(changes);
+    return pointsOf(await timed.advise());
+  }
+  expect(await pointsAfter({})).toEqual(["view dws.copy"]);
+  expect(
+    await pointsAfter({ "models/dws/copy.sql": copy("retain: { by: day, for: 9y }") }),
+  ).toEqual([]);
+  const expiring = { "sources/scans.yaml": `${source}\nretain: { by: day, for: 1y }` };
+  expect(await pointsAfter({ ...expiring, "models/dws/copy.sql": copy("") })).toEqual([]);
+  // Its expired day is frozen, also once nothing expires any more.
+  expect(await pointsAfter({ "sources/scans.yaml": source })).toEqual([]);
+});
+
+test("snapshots are not judged by the small changes of another feed", async () => {
+  const { timed, deliver } = timedAt("2026-01-01 12:00", {
+    "sources/stock.yaml": `
+key: [item]
+columns: { item: integer, units: integer }
+from: [{ files: inbox/counts/*, mode: snapshot }, { files: inbox/moves/* }]`,
+  });
+  for (const day of [1, 2, 3]) {
+    const count = csv("item,units", STOCKED, (at) => `${at},${day}`);
+    await deliver({ [`inbox/counts/${day}.csv`]: count });
+  }
+  for (const day of [4, 5, 6]) {
+    await deliver({ [`inbox/moves/${day}.csv`]: `item,units\n1,${day}` });
+  }
+  expect(pointsOf(await timed.advise())).toEqual([]);
+});
+
 test("a summary is used by the questions that it answers, and is not judged as a model", async () => {
   const { clock, timed, deliver } = timedAt("2026-01-01 12:00", {
     ...SHOP,

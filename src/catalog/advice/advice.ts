@@ -41,6 +41,8 @@ export interface Measured extends Stored {
   use: Use;
   /** Its recent builds, if they were of its present definition. */
   work: Work | undefined;
+  /** It has rows whose detail has expired. */
+  hasFrozenRows: boolean;
 }
 
 export interface Timetable {

@@ -1,6 +1,12 @@
 // Who wrote a definition decides what can be done about it.
 import { relative } from "node:path";
-import { isGenerated, isModel, type Model, type Pack, type Project } from "../../project/project.js";
+import {
+  isGenerated,
+  isModel,
+  type Model,
+  type Pack,
+  type Project,
+} from "../../project/project.js";
 import type { Locate } from "../../project/yaml-file.js";
 
 interface Defined {

@@ -2,7 +2,7 @@
 import { usualChangeIn } from "../../control/entries.js";
 import { type Feed, isTableFeed, type Source } from "../../project/project.js";
 import { figure, percent } from "../../support/amounts.js";
-import { sum } from "../../support/collections.js";
+import { sum, unique } from "../../support/collections.js";
 import { type Advice, type Facts, MANY_ROWS } from "./advice.js";
 
 const SNAPSHOTS_SEEN = 3;
@@ -25,6 +25,12 @@ function aboutFeed({ batches, measured }: Facts, source: Source, feed: Feed): Ad
   const own = all.filter((batch) => batch.feed === feed.id && batch.standing === "admitted");
   const large = own.slice(-SNAPSHOTS_SEEN).filter(({ received }) => received >= MANY_ROWS);
   if (!table?.work?.builds.length || large.length < SNAPSHOTS_SEEN) {
+    return [];
+  }
+  // A build's change is that of all feeds, so this one must have had a part in most builds.
+  const runs = unique(all.map(({ run }) => run)).slice(-table.work.builds.length);
+  const shared = runs.filter((run) => own.some((batch) => batch.run === run));
+  if (shared.length <= runs.length / 2) {
     return [];
   }
   const rows = sum(large.map(({ received }) => received)) / large.length;

@@ -1,8 +1,17 @@
 // Tables, metrics and packs that nobody needs.
+
 import { metricKey, tableKey } from "../../control/entries.js";
-import { isCompanion, isGenerated, type Metric, type Pack, type Project } from "../../project/project.js";
+import {
+  isCompanion,
+  isGenerated,
+  type Metric,
+  type Pack,
+  type Project,
+} from "../../project/project.js";
 import { receiversOf } from "../../project/serving.js";
 import { known, reachable, sum } from "../../support/collections.js";
+import { isDeprecated } from "../dictionary/deprecation.js";
+import { graphOf } from "../lineage/graph.js";
 import { keysOf } from "../use/entries-of.js";
 import { keyOf, type Use } from "../use/usage.js";
 import type { Advice, Facts } from "./advice.js";
@@ -72,7 +81,9 @@ function configured(project: Project): string[] {
 function withNeeds(project: Project, keys: readonly string[]): Set<string> {
   const needs = new Map<string, string[]>();
   for (const { name, reads, checks } of project.tables.values()) {
-    needs.set(tableKey(name), [...reads, ...checks.flatMap((check) => check.reads)].map(tableKey));
+    const tables = [...reads, ...checks.flatMap((check) => check.reads)];
+    const metrics = checks.flatMap(({ forecast }) => forecast?.metric ?? []);
+    needs.set(tableKey(name), [...tables.map(tableKey), ...metrics.map(metricKey)]);
   }
   for (const name of project.metrics.keys()) {
     needs.set(metricKey(name), keysOf(project, { metrics: [name] }));
@@ -134,29 +145,40 @@ function aboutAsset(facts: Facts, use: Use): Advice {
     fix:
       use.kind === "metric"
         ? fixOfMetric(project, known(project.metrics, use.name))
-        : fixOfTable(project, use.name),
+        : fixOfTable(facts, use.name),
     saves: savingsOf(facts, [use]),
   };
 }
 
-function fixOfMetric({ boards }: Project, { name }: Metric): Advice["fix"] {
-  const showing = boards
-    .filter(({ tiles }) => tiles.some(({ metrics }) => metrics.includes(name)))
-    .map((board) => board.name)
+function fixOfMetric(project: Project, metric: Metric): Advice["fix"] {
+  const { outputs } = known(graphOf(project).metrics, metric.name);
+  const showing = outputs
+    .filter(({ kind }) => kind === "board")
+    .map(({ name }) => name.slice("boards.".length))
     .join(", ");
+  const command = `tallyhouse deprecate ${metric.name}`;
+  const [en, zh] = isDeprecated(project, metric)
+    ? ["It is deprecated, so remove it", "它已弃用，可以删除"]
+    : [`Run "${command}", and later remove it`, `先运行“${command}”，之后再删除`];
   return {
-    en: `Mark it as deprecated, and then remove it${showing && `, also from the boards: ${showing}`}.`,
-    zh: `先标记为 deprecated，再删除${showing && `，并从这些看板中移除：${showing}`}。`,
+    en: `${en}${showing && `, also from the boards: ${showing}`}.`,
+    zh: `${zh}${showing && `，并从这些看板中移除：${showing}`}。`,
   };
 }
 
-function fixOfTable({ tables }: Project, name: string): Advice["fix"] {
-  const table = known(tables, name);
+function fixOfTable({ project, measured }: Facts, name: string): Advice["fix"] {
+  const table = known(project.tables, name);
   const [en, zh] = isCompanion(table)
     ? [`Remove "${table.kind}: true" from its source`, `从数据源中删除“${table.kind}: true”`]
     : ["Delete its file", "删除它的文件"];
+  const [lossEn, lossZh] = measured.get(name)?.hasFrozenRows
+    ? [
+        " Its days whose detail has expired cannot be built again.",
+        "其中明细已过期的日期无法重建。",
+      ]
+    : ["", ""];
   return {
-    en: `${en}, unless another tool reads it directly. The next run of everything drops the table.`,
-    zh: `若没有其他工具直接读取它，请${zh}。下一次完整运行会删除该表。`,
+    en: `${en}, unless another tool reads it directly. The next run of everything drops the table.${lossEn}`,
+    zh: `若没有其他工具直接读取它，请${zh}。下一次完整运行会删除该表。${lossZh}`,
   };
 }

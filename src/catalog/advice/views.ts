@@ -1,5 +1,7 @@
 // Large models that only copy another table.
+
 import { isModel, type Model } from "../../project/project.js";
+import { retainOf } from "../../project/retention.js";
 import { outline } from "../../sql/outline.js";
 import { significantTokens, syntaxOf } from "../../sql/tokens.js";
 import { figure, size } from "../../support/amounts.js";
@@ -20,7 +22,14 @@ export function views(facts: Facts): Advice[] {
   );
   return editableModels(project)
     .filter((model) => !model.standsInFor && !followed.has(model.name) && goesRowByRow(model))
+    .filter((model) => !keepsOwnDays(facts, model))
     .flatMap((model) => aboutModel(facts, model));
+}
+
+/** A view has the days that its input has: none that have expired there, and no `retain` of its own. */
+function keepsOwnDays({ project, measured }: Facts, { name, reads }: Model): boolean {
+  const expires = (table: string) => retainOf(project.tables.get(table)) !== undefined;
+  return [name, ...reads].some(expires) || measured.get(name)?.hasFrozenRows === true;
 }
 
 function goesRowByRow({ sql }: Model): boolean {
