@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { clausesOf } from "../src/catalog/dictionary/clauses.js";
 import { edited, GOVERNED_SHOP } from "./support/governed-shop.js";
 import { createProject } from "./support/project.js";
 import { startServer } from "./support/server.js";
@@ -41,6 +42,25 @@ test("an entry has the business definition beside the one in the code", async ()
   expect((await entryOf(project, "shop.total")).steps[0].joins).toEqual([
     "inner join dim.store on store.store = recent.store",
   ]);
+});
+
+test("a clause is quoted to its end, whatever words it holds", () => {
+  const sql = `
+    select count(*) filter (where paid) as n
+    from dwd.sales
+    left join dim.store on left(store, 2) = code -- by region
+    where kind is distinct from 'test' and id in (select id from dwd.kept where ok)
+    group by day
+    having percentile_cont(0.5) within group (order by amount) > 1
+    union all select 1`;
+  expect(clausesOf(sql)).toEqual({
+    joins: ["left join dim.store on left(store, 2) = code"],
+    filters: [
+      "kind is distinct from 'test' and id in (select id from dwd.kept where ok)",
+      "ok",
+      "percentile_cont(0.5) within group (order by amount) > 1",
+    ],
+  });
 });
 
 describe("an approval", () => {
@@ -134,6 +154,10 @@ test("a deprecated metric still answers, with a warning that formulas pass on", 
       remedy: "Use shop.total instead.",
     },
   ]);
+
+  await project.decideMetrics({ ...verdict, metrics: ["shop.total"], instead: "shop.recent" });
+  await project.metrics({ metrics: ["shop.sales"] });
+  expect(project.warnings.at(-1).remedy).toBe("Use shop.recent instead.");
 });
 
 test("two names for one computation are reported until one is deprecated", async () => {

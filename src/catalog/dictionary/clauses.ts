@@ -1,6 +1,14 @@
 // Quotes the joins and filters of a query. It finds where each ends, and does not interpret them.
 import { SET_OPERATORS, wordSet } from "../../sql/keywords.js";
-import { cutBefore, type Piece, type Pieces, piecesOf, startsClause, startsJoin, textOf } from "../../sql/pieces.js";
+import {
+  cutBefore,
+  type Piece,
+  type Pieces,
+  piecesOf,
+  startsClause,
+  startsJoin,
+  textOf,
+} from "../../sql/pieces.js";
 
 const FILTERS = wordSet("where having qualify");
 

@@ -1,8 +1,8 @@
 // Finds metrics that compute the same thing. What it reports is certain; it does not find all.
 import type { Formula } from "../../project/formula.js";
 import type { BaseMetric, Metric, Project } from "../../project/project.js";
-import { identifier } from "../../sql/quote.js";
 import { isName, type Piece, type Pieces, piecesOf } from "../../sql/pieces.js";
+import { identifier } from "../../sql/quote.js";
 import { namesOf } from "../../sql/types.js";
 import { groupBy, known, unique } from "../../support/collections.js";
 import { fingerprint } from "../../support/fingerprint.js";
