@@ -2,10 +2,10 @@
 import type { Consumer } from "../app/answers.js";
 import { type Format, printRows } from "../output/rows.js";
 import { type FileKind, kindByName, saveWhole } from "../output/save.js";
-import { usageError } from "../support/problem.js";
-import { type RowOptions, workspaceOf } from "./options.js";
 import { selectRows } from "../sql/clauses.js";
 import { identifiers, type Literal } from "../sql/quote.js";
+import { usageError } from "../support/problem.js";
+import { type RowOptions, workspaceOf } from "./options.js";
 import { clearProgress, tell, tellFindings } from "./terminal.js";
 
 export function deliver({ format, out }: RowOptions): Consumer<void> {

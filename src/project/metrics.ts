@@ -173,6 +173,13 @@ function inspectMetric(loading: Loading, metric: BaseMetric): boolean {
   for (const sql of metric.per ?? []) {
     inspectRowSql(loading, sql, at("per"));
   }
+  for (const sql of metric.oncePer) {
+    inspectRowSql(loading, sql, at("once_per"));
+  }
+  const { until = "", latestPer = [] } = metric.timing.kind === "balance" ? metric.timing : {};
+  for (const sql of [until, ...latestPer]) {
+    inspectRowSql(loading, sql, at("balance"));
+  }
   inspectRowSql(loading, metric.where ?? "", at("where"));
   inspectRowSql(loading, "time" in metric.timing ? metric.timing.time : "", at("time"));
   for (const [name, { column, table }] of Object.entries(metric.dimensions)) {

@@ -24,14 +24,14 @@ const CLOSER_OF = new Map([
   ["{", "}"],
 ]);
 const CLOSING = new Set(CLOSER_OF.values());
-const QUERY_STARTS = wordSet("select with from values table pivot unpivot");
+const QUERY_STARTS = wordSet("select with from table pivot unpivot");
 const AFTER_QUERY = new Set([...SET_OPERATORS, ...QUERY_ENDINGS]);
 const RESERVED_CLAUSES = wordSet("select where having");
 /** Some engines let a column have these names. */
 const OTHER_CLAUSES = wordSet("window qualify limit offset fetch");
 const BEFORE_OPERAND = wordSet(`
   and or not is in like ilike glob between escape case when then else interval collate
-  select distinct where having by on over as from`);
+  select distinct where having by on over as from for if placing`);
 const NOTHING: Piece[] = [];
 
 export function piecesOf(sql: string): Piece[] {
@@ -75,6 +75,10 @@ export function isName(piece: Piece | undefined): piece is Piece & { kind: "word
 export function isQuery([first, second]: Pieces): boolean {
   if (first?.syntax === "(") {
     return isQuery(first.inside) && (!second || AFTER_QUERY.has(second.syntax));
+  }
+  if (first?.syntax === "values") {
+    // A column can have that name.
+    return second?.syntax === "(" || second?.kind === "number" || second?.kind === "string";
   }
   return QUERY_STARTS.has(first?.syntax ?? "");
 }

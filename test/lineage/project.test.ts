@@ -16,7 +16,7 @@ model: dws.daily
 time: day
 dimensions: { store: { column: store, table: dwd.stores } }
 metrics:
-  shop.sales: { sum: amount, owner: Wang, label: { en: Net sales, zh: 销售额 } }
+  shop.sales: { sum: amount, owner: Wang, purpose: Sets the bonus, label: { en: Net sales, zh: 销售额 } }
   shop.fees: { sum: fee, owner: Zhao, label: { en: Fees, zh: 手续费 } }
   shop.fee_rate: { formula: shop.fees / shop.sales, owner: Li }`;
 
@@ -116,6 +116,27 @@ describe("lineage", () => {
     expect((await summed.search("_rows_1")).total).toBe(0);
   });
 
+  test("the column by which rows expire filters them", async () => {
+    const expiring = createProject({
+      "sources/scans.yaml": "columns: { at: date, n: integer }",
+      "models/dws/recent.sql": model(
+        "retain: { by: day, for: 9d }",
+        `select "at" as day, n from dwd.scans`,
+      ),
+    });
+    expect(await usesOf(expiring, "dws.recent.n")).toMatchObject({ "dwd.scans.at": "filter" });
+  });
+
+  test.each([
+    "once_per: [(select max(phone) from dwd.stores)]",
+    "balance: { until: (select max(day) from dwd.sales) }",
+    "balance: { latest_per: [(select max(phone) from dwd.stores)] }",
+  ])("no metric reads a table behind its back: %s", async (key) => {
+    const metrics = `${METRICS}\n  shop.sly: { sum: fee, ${key} }`;
+    const sly = createProject({ ...FILES, "metrics/shop.yaml": metrics });
+    await expect(sly.lineage("shop.sly")).rejects.toThrow("sees one row at a time");
+  });
+
   test("the command gives rows, and the nearest name for a wrong one", async () => {
     const { command } = project();
     const { stdout } = await command("lineage", "shop.fee_rate", "--values", "--format", "json");
@@ -192,6 +213,31 @@ test("diff lists what an edit affects, and leaves out what reads only other colu
   expect(ofMoved).not.toContain("boards.costs");
 });
 
+test("diff lists the readers of a dropped column, a dimension's setting and a removed metric", async () => {
+  const files = {
+    ...FILES,
+    "tallyhouse.yaml": "settings: { shop: { large: 15 } }",
+    "models/ads/fees.sql": "select day, fee from dws.daily",
+    "exports/fees.yaml": "model: ads.fees\nto: { file: out/fees.csv }",
+    "metrics/sizes.yaml": `
+model: dwd.sales
+dimensions: { is_large: { column: amount > setting('shop.large') } }
+metrics: { shop.orders: { count: "*", owner: Sun } }`,
+  };
+  const project = createProject(files);
+  await project.deliver();
+  async function affectedBy(edit) {
+    project.write({ ...files, ...edit });
+    const { assets, owners } = (await project.diff()).affected;
+    return [...assets.map(({ name }) => name), ...owners];
+  }
+  const narrower = { "models/ads/fees.sql": "select day from dws.daily" };
+  expect(await affectedBy(narrower)).toEqual(["exports.fees"]);
+  const larger = { "tallyhouse.yaml": "settings: { shop: { large: 30 } }" };
+  expect(await affectedBy(larger)).toEqual(["shop.orders", "Sun"]);
+  expect(await affectedBy({ "metrics/sizes.yaml": null })).toEqual(["shop.orders", "Sun"]);
+});
+
 describe("search", () => {
   test.each([
     ["销售额", "shop.sales", "label"],
@@ -201,6 +247,8 @@ describe("search", () => {
     ["门店销售", "dws.daily", "description"],
     ["bank", "dwd.sales.fee", "description"],
     ["stores province", "dwd.stores.province", "name"],
+    ["bonus", "shop.sales", "description"],
+    ["till test", "dwd.sales", "sql"],
     ["zhao", "shop.fees", "domain"],
   ])("%s finds %s first", async (words, name, part) => {
     const { found } = await createProject(FILES).search(words);

@@ -37,6 +37,11 @@ const CASES = {
      window own as (partition by shop order by id)`,
     { amount: "value", shop: "group", id: "order" },
   ],
+  window_named_like_a_column: [
+    `select sum(fee) over (kind order by id) as x from dwd.sale
+     window kind as (partition by shop)`,
+    { fee: "value", kind: "value", shop: "group", id: "order" },
+  ],
   qualified: [
     "select fee as x from dwd.sale qualify row_number() over (partition by kind order by id) = 1",
     { fee: "value", kind: "group", id: "order" },
@@ -81,6 +86,24 @@ const CASES = {
     "select part as x, fee from dwd.sale cross join unnest([amount, id]) as parts (part)",
     { amount: "value, join", id: "value, join" },
   ],
+  unnested_in_the_list: [
+    "select fee as x, unnest(range(amount)) as copy from dwd.sale",
+    { fee: "value", amount: "join" },
+  ],
+  unnested_beneath: [
+    `select count(*) as x, sum(fee) as fee
+     from (select fee, generate_subscripts(range(amount), 1) as place from dwd.sale)`,
+    { amount: "join" },
+  ],
+  unit_as_name: [
+    `select substring(kind from 1 for days) as x, fee
+     from (select kind, fee, amount % 3 as days from dwd.sale)`,
+    { kind: "value", amount: "value" },
+  ],
+  values_as_name: [
+    "select coalesce(values, 0) as x, fee from (select amount as values, fee from dwd.sale)",
+    { amount: "value" },
+  ],
   recursion: [
     `with recursive chain (n, x, y) as (
        select 1, amount, fee from dwd.sale union all select n + 1, y, 0 from chain where n < 3
@@ -100,6 +123,9 @@ const CASES = {
 
 const UNTRACEABLE = {
   pivoted: "select *\nfrom dwd.sale\npivot (sum(amount) for kind in ('k1', 'k2'))",
+  nested: `select sale.fee from dwd.sale
+    left join dwd.shop as one inner join dwd.shop as other using (code)
+    on sale.amount = one.size`,
   patterned: "select\n  id,\n  greatest(*columns('amount|fee')) as most\nfrom dwd.sale",
 };
 

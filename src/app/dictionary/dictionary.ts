@@ -1,7 +1,6 @@
 // The metric dictionary: what each metric means, how it is computed, and who vouches for it.
 import picomatch from "picomatch";
 import { ingredientsOf, versionOf } from "../../catalog/dictionary/ingredients.js";
-import { partsOf } from "../../project/graph.js";
 import { standingOf } from "../../catalog/dictionary/standing.js";
 import {
   computationsOf,
@@ -12,6 +11,7 @@ import {
 import { findTwins } from "../../catalog/dictionary/twins.js";
 import { isRestricted } from "../../control/access.js";
 import { basesOf, declaredDimensions, findMetric } from "../../metrics/request.js";
+import { partsOf } from "../../project/graph.js";
 import type { Metric, Project } from "../../project/project.js";
 import { groupBy, unique } from "../../support/collections.js";
 import { Refused } from "../../support/problem.js";

@@ -13,7 +13,7 @@ import { selectTables } from "../selector.js";
 import { readStanding } from "../staleness.js";
 import { publishedIn, requireRun, type Workspace } from "../workspace.js";
 import { type Affected, affectedBy } from "./affected.js";
-import { diffMetrics, type MetricDiff, regroupedMetrics } from "./metrics.js";
+import { contextOfLastRun, diffMetrics, type MetricDiff, regroupedMetrics } from "./metrics.js";
 import { diffRemoved, diffTable, type TableDiff } from "./tables.js";
 
 export interface Diff {
@@ -68,10 +68,12 @@ async function compareEdits(
     }
   }
   onProgress?.("Comparing metrics");
-  const metrics = await diffMetrics(writer, context, { aside, selected, reached });
+  const earlier = await contextOfLastRun(writer, context);
+  const metrics = await diffMetrics(writer, context, earlier, { aside, selected, reached });
   const affected = affectedBy(project, {
     tables,
-    metrics: [...metrics.map(({ metric }) => metric), ...(await regroupedMetrics(writer, context))],
+    metrics: [...metrics.map(({ metric }) => metric), ...regroupedMetrics(context, earlier)],
+    removed: [...earlier.project.metrics.values()].filter(({ name }) => !project.metrics.has(name)),
   });
   return {
     rebuilt: rebuilt.length,

@@ -1,4 +1,5 @@
 // Compares each metric as it was last run with what the edited files make of it.
+
 import { type Aside, resolverOf } from "../../build/aside.js";
 import { EngineError, type Reader, type Row, type Value } from "../../engine/engine.js";
 import { compileMetrics } from "../../metrics/compile.js";
@@ -6,6 +7,7 @@ import { basesOf, toQuestion } from "../../metrics/request.js";
 import type { Ground } from "../../metrics/scope.js";
 import type { Metric } from "../../project/project.js";
 import type { Literal } from "../../sql/quote.js";
+import { renderSql } from "../../sql/render.js";
 import { namesOf } from "../../sql/types.js";
 import { unique } from "../../support/collections.js";
 import { TallyhouseError } from "../../support/problem.js";
@@ -31,10 +33,10 @@ export interface Edits {
 export async function diffMetrics(
   reader: Reader,
   context: Context,
+  earlier: Context,
   { aside, selected, reached }: Edits,
 ): Promise<MetricDiff[]> {
   const { project } = context;
-  const earlier = await contextOfLastRun(reader, context);
   const before: Ground = { reader, context: earlier, columns: new Map() };
   const redefined: Ground = { reader, context, columns: new Map() };
   const after: Ground = { ...redefined, columns: new Map(), resolve: resolverOf(context, aside) };
@@ -67,17 +69,19 @@ export async function diffMetrics(
   return diffs.filter((one) => one.days > 0 || !areAlike(one.before, one.after));
 }
 
-/** Those with a dimension that has been edited or removed, which no total shows. */
-export async function regroupedMetrics(reader: Reader, context: Context): Promise<string[]> {
-  const { project } = await contextOfLastRun(reader, context);
-  const regrouped = [...project.metrics.values()].filter((before) => {
+/** Those with a dimension that is gone, or has other SQL or settings, which no total shows. */
+export function regroupedMetrics(context: Context, earlier: Context): string[] {
+  const regrouped = [...earlier.project.metrics.values()].filter((before) => {
     const after = context.project.metrics.get(before.name);
     if (before.kind !== "base" || after?.kind !== "base") {
       return false;
     }
     return Object.entries(before.dimensions).some(([name, { column, table }]) => {
       const edited = after.dimensions[name];
-      return edited?.column !== column || edited.table !== table;
+      if (!edited || edited.table !== table) {
+        return true;
+      }
+      return renderSql(edited.column, context) !== renderSql(column, earlier);
     });
   });
   return namesOf(regrouped);
@@ -105,7 +109,7 @@ async function diffMetric(name: string, before: Ground, after: Ground): Promise<
 }
 
 /** With the metrics and settings as they were then. */
-async function contextOfLastRun(reader: Reader, context: Context): Promise<Context> {
+export async function contextOfLastRun(reader: Reader, context: Context): Promise<Context> {
   const stored = JSON.parse((await readFact(reader, "metrics")) ?? "{}") as {
     metrics?: [string, Metric][];
     settings?: [string, Literal][];

@@ -1,13 +1,18 @@
 // All of a project's lineage, from its files alone.
+
 import { looseName } from "../../ingest/headers.js";
 import { isModel, type Project } from "../../project/project.js";
+import { retainOf } from "../../project/retention.js";
+import type { Retain } from "../../project/schemas/retain.js";
+import { known } from "../../support/collections.js";
 import { Refused } from "../../support/problem.js";
 import { suggest } from "../../support/words.js";
-import { type Asset, type Assets, UNNAMED } from "./assets.js";
+import { type Asset, type Assets, addInputs, UNNAMED } from "./assets.js";
 import { addMetrics } from "./metrics.js";
 import { addModel } from "./models.js";
 import { addReaders } from "./readers.js";
 import { addSourceTable } from "./sources.js";
+import { USE } from "./uses.js";
 
 export interface Graph {
   assets: Assets;
@@ -33,6 +38,7 @@ function buildGraph(project: Project): Graph {
     } else {
       addSourceTable(assets, table);
     }
+    addExpiry(known(assets, table.name), retainOf(table));
   }
   const metrics = addMetrics(assets, project);
   addReaders(assets, project, metrics);
@@ -42,6 +48,14 @@ function buildGraph(project: Project): Graph {
     }
   }
   return { assets, metrics: new Map([...metrics].map(([name, { asset }]) => [name, asset])) };
+}
+
+/** Other values in that column let other rows expire. */
+function addExpiry(table: Asset, retain: Retain | undefined): void {
+  const column = retain && table.columns?.get(retain.by.toLowerCase());
+  if (column) {
+    addInputs(table.inputs, column.inputs, USE.filter);
+  }
 }
 
 export function findAsset({ assets }: Graph, name: string): Asset {

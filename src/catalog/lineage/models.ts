@@ -1,4 +1,5 @@
 import type { Model } from "../../project/project.js";
+import { piecesOf } from "../../sql/pieces.js";
 import { known } from "../../support/collections.js";
 import {
   type Asset,
@@ -10,10 +11,9 @@ import {
   UNNAMED,
 } from "./assets.js";
 import { doubtAbout } from "./row-sql.js";
-import { Untraceable } from "./sql/untraceable.js";
-import { piecesOf } from "../../sql/pieces.js";
 import { traceQuery } from "./sql/query.js";
 import { fieldsCalled, inputsOf, type Relation, relationOfTable } from "./sql/scope.js";
+import { Untraceable } from "./sql/untraceable.js";
 
 /** What it reads must have been added. */
 export function addModel(assets: Assets, model: Model): void {

@@ -1,10 +1,11 @@
 // SQL that stands in a YAML file and sees one row at a time.
+
+import { piecesOf } from "../../sql/pieces.js";
 import type { Place, Problem } from "../../support/problem.js";
 import type { Asset, Inputs } from "./assets.js";
 import { traceExpression } from "./sql/expression.js";
-import { Untraceable } from "./sql/untraceable.js";
-import { piecesOf } from "../../sql/pieces.js";
 import type { Scope } from "./sql/scope.js";
+import { Untraceable } from "./sql/untraceable.js";
 
 /** Anything but untraceable SQL is thrown again. */
 export function doubtAbout(asset: Asset, error: unknown, place: Place | undefined): Problem {

@@ -1,5 +1,5 @@
 // The texts by which each thing can be found.
-import { isGenerated, isModel, type Project } from "../../project/project.js";
+import { isGenerated, isModel, type Project, type Source } from "../../project/project.js";
 import type { Asset, Words } from "../lineage/assets.js";
 import { graphOf } from "../lineage/graph.js";
 
@@ -50,9 +50,9 @@ function buildEntries(project: Project): Entry[] {
   const terms = new Map(Object.entries(project.words.names));
   const details = new Map([...tableWordings(project), ...readerWordings(project)]);
   for (const metric of project.metrics.values()) {
-    const { name, definition, domain, subdomain, owner } = metric;
+    const { name, definition, purpose, domain, subdomain, owner } = metric;
     details.set(metrics.get(name)?.name ?? name, {
-      description: [definition],
+      description: [definition, purpose],
       domain: [domain, subdomain, owner].flatMap((one) => [one, terms.get(one ?? "")]),
       sql: metric.kind === "base" ? [...metric.of, metric.where] : [metric.written],
     });
@@ -97,14 +97,24 @@ function spellingsOf(wording: Wording): string[] {
 
 function* tableWordings({ tables }: Project): Iterable<[string, Wordings]> {
   for (const table of tables.values()) {
-    const rules = table.kind === "source" ? Object.values(table.source.rules) : [];
-    const sql = isModel(table) && !table.isGenerated ? [table.sql] : rules;
+    const ofSource = table.kind === "source" ? sqlOf(table.source) : [];
+    const sql = isModel(table) && !table.isGenerated ? [table.sql] : ofSource;
     yield [table.name, { description: [table.description], sql }];
     const source = isModel(table) ? table.standsInFor : table.source;
     for (const { name, description, aliases = [] } of source?.columns ?? []) {
       yield [`${table.name}.${name.toLowerCase()}`, { description: [description], alias: aliases }];
     }
   }
+}
+
+/** Each on one line, since its lines are not numbered as in its file. */
+function sqlOf({ rules, deleted, feeds }: Source): Wording[] {
+  const ofFeeds = feeds.flatMap(({ select, where, query }) => [
+    ...Object.values(select),
+    where,
+    query,
+  ]);
+  return [...Object.values(rules), deleted, ...ofFeeds].map((sql) => sql?.replace(/\s+/g, " "));
 }
 
 function* readerWordings({ boards, exports, alerts }: Project): Iterable<[string, Wordings]> {

@@ -1,5 +1,5 @@
 // Sums up the daybook: how much each table and metric is read, beside what it costs.
-import { reachable } from "../../support/collections.js";
+
 import {
   addToPage,
   metricKey,
@@ -8,6 +8,7 @@ import {
   tableKey,
 } from "../../control/entries.js";
 import type { Project, Table } from "../../project/project.js";
+import { reachable } from "../../support/collections.js";
 import { addDays, dayOf, secondsBetween } from "../../support/time.js";
 import type { Stored } from "./storage.js";
 

@@ -1,6 +1,6 @@
-import type { Literal } from "../../sql/quote.js";
 import type { Command } from "commander";
 import type { CheckLight } from "../../app/lights.js";
+import type { Literal } from "../../sql/quote.js";
 import { groupBy } from "../../support/collections.js";
 import { printable } from "../../support/printable.js";
 import { counted } from "../../support/words.js";
@@ -12,7 +12,8 @@ type ChecksOptions = RowOptions & { days?: boolean };
 
 const COLOURS = { green: "green", amber: "yellow", red: "red" } as const;
 
-type CheckedDay = NonNullable<CheckLight["forecast"]>["days"][number] & Pick<CheckLight, "table" | "name">;
+type CheckedDay = NonNullable<CheckLight["forecast"]>["days"][number] &
+  Pick<CheckLight, "table" | "name">;
 
 function fieldsOf<Name extends string>(type: string, names: readonly Name[]) {
   return names.map((name): Field<Record<Name, Literal>> => [name, type, (item) => item[name]]);

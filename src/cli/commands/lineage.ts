@@ -1,9 +1,10 @@
 // Commands that look things up in the project's files.
-import type { Literal } from "../../sql/quote.js";
+
 import { type Command, Option } from "commander";
 import { ASSET_KINDS } from "../../catalog/lineage/assets.js";
 import type { LineageOptions } from "../../catalog/lineage/lineage.js";
 import type { SearchOptions } from "../../catalog/search/search.js";
+import type { Literal } from "../../sql/quote.js";
 import { counted } from "../../support/words.js";
 import { declare, givingRows, type RowOptions, wholeNumber, workspaceOf } from "../options.js";
 import { tell, tellFindings } from "../terminal.js";

@@ -1,17 +1,26 @@
 // The columns that an expression uses. Every name in it counts, unless its place shows it to be
 // something else, so an unknown function or operator can add an input but not hide one.
+
+import { wordSet } from "../../../sql/keywords.js";
+import {
+  followsValue,
+  isName,
+  isQuery,
+  listIn,
+  type Piece,
+  type Pieces,
+  pathAt,
+} from "../../../sql/pieces.js";
 import { addInput, addInputs, type Inputs, UNNAMED } from "../assets.js";
 import { chained, USE } from "../uses.js";
-import { wordSet } from "../../../sql/keywords.js";
-import { Untraceable } from "./untraceable.js";
-import { followsValue, isName, isQuery, listIn, type Piece, type Pieces, pathAt } from "../../../sql/pieces.js";
 import { traceQuery } from "./query.js";
-import { inputsOf, lookUp, type Scope } from "./scope.js";
+import { inputsOf, lookUp, named, type Scope } from "./scope.js";
+import { Untraceable } from "./untraceable.js";
 
 /** These can stand where a value could. A column of such a name is still found. */
 const KEYWORDS = wordSet(`
   case when not null true false unknown interval distinct all any some from in like ilike between
-  symmetric array partition order by where rows range groups unbounded current both leading
+  symmetric array map partition order by where rows range groups unbounded current both leading
   trailing grouping`);
 
 export const TIME_UNITS = wordSet(`
@@ -20,6 +29,8 @@ export const TIME_UNITS = wordSet(`
 
 const PICKING = wordSet("max_by min_by arg_max arg_min argmax argmin");
 const CASTS = wordSet("cast try_cast");
+/** In a select list, they give a row for each element, and so decide how often all else is there. */
+const EXPANDING = wordSet("unnest unlist generate_subscripts regexp_split_to_table");
 /** They bring in names of their own. */
 const BINDERS = wordSet("lambda for");
 
@@ -50,6 +61,8 @@ function read(pieces: Pieces, outer: Reading): void {
     const turn = next?.syntax === "by" ? TURNS.get(`${piece.syntax} by`) : undefined;
     if (turn !== undefined) {
       reading = { ...reading, use: chained(turn, outer.use) };
+    } else if (piece.kind === "group" && EXPANDING.has(pieces[at - 1]?.name ?? "")) {
+      readExpansion(pieces, at, reading);
     } else if (piece.kind === "group") {
       readGroup(pieces, at, reading);
     } else if (isName(piece) && mayBeColumn(pieces, at)) {
@@ -83,11 +96,11 @@ function readName(pieces: Pieces, at: number, reading: Reading): void {
   // As in `name.lower()`, or a function in a schema.
   const isCalled = pieces[at + 2 * path.length - 1]?.syntax === "(";
   const isOperand = !KEYWORDS.has(piece?.syntax ?? "") && !followsValue(pieces, at);
+  // A window is named after `over`, or first in the brackets of one that builds on it.
   const isWindow = pieces[at - 1]?.syntax === "over";
-  const found = lookUp(
-    isWindow ? { ...scope, fields: [] } : scope,
-    isCalled ? path.slice(0, -1) : path,
-  );
+  const windows = isWindow || at === 0 ? named(scope.windows, piece?.name) : [];
+  const columns = isWindow ? [] : lookUp(scope, isCalled ? path.slice(0, -1) : path);
+  const found = [...windows, ...columns];
   const fields = isOperand ? found : found.filter(({ name }) => name !== UNNAMED);
   for (const field of fields) {
     addInputs(inputs, field.inputs, use);
@@ -140,6 +153,16 @@ function readGroup(pieces: Pieces, at: number, reading: Reading): void {
     const isLoose = pieces[at - 3]?.syntax === ":" || callee.startsWith("json_");
     read(inside, isLoose ? { ...reading, hasOwnNames: true } : reading);
   }
+}
+
+function readExpansion(pieces: Pieces, at: number, reading: Reading): void {
+  const { scope, inputs, use } = reading;
+  const own: Inputs = new Map();
+  readGroup(pieces, at, { ...reading, inputs: own, use: USE.value });
+  addInputs(inputs, own, use);
+  // As in `tags.unnest()`, where the list is in the rest of the expression.
+  const isMethod = pieces[at - 2]?.syntax === ".";
+  addInputs(scope.rows, isMethod ? inputs : own, USE.join);
 }
 
 /** One of no column, as in `count(*)` or `sum(1)`, has its value from the tables' rows. */

@@ -1,10 +1,20 @@
 // Brings the tables of a `from` clause into a scope.
+
+import { wordSet } from "../../../sql/keywords.js";
+import {
+  cutBefore,
+  isName,
+  isQuery,
+  listIn,
+  namesIn,
+  type Piece,
+  type Pieces,
+  pathAt,
+  startsJoin,
+} from "../../../sql/pieces.js";
 import { addInputs, UNNAMED } from "../assets.js";
 import { USE } from "../uses.js";
 import { traceExpression } from "./expression.js";
-import { wordSet } from "../../../sql/keywords.js";
-import { Untraceable, unexpected } from "./untraceable.js";
-import { cutBefore, isName, isQuery, listIn, namesIn, type Piece, type Pieces, pathAt, startsJoin } from "../../../sql/pieces.js";
 import { traceQuery } from "./query.js";
 import {
   type Field,
@@ -14,7 +24,9 @@ import {
   type Relation,
   type Scope,
 } from "./scope.js";
+import { Untraceable, unexpected } from "./untraceable.js";
 
+const CONDITIONS = wordSet("on using");
 const RESHAPING = wordSet("pivot unpivot match_recognize");
 /** The table functions that read nothing but their arguments. */
 const GENERATORS = wordSet("unnest range generate_series json_each json_tree");
@@ -24,9 +36,14 @@ export function traceFrom(pieces: Pieces, scope: Scope): void {
   for (const part of cutBefore(pieces, starts)) {
     const words = part.map(({ syntax }) => syntax);
     const start = words[0] === "," ? 1 : words.indexOf("join") + 1;
-    const condition = words.findIndex((word) => word === "on" || word === "using");
-    const end = condition < 0 ? part.length : condition;
-    join(scope, words.slice(0, start), part.slice(start, end), part.slice(end));
+    const [table = [], ...conditions] = cutBefore(part.slice(start), ({ syntax }) =>
+      CONDITIONS.has(syntax),
+    );
+    const [condition = [], ofOuterJoin] = conditions;
+    if (ofOuterJoin) {
+      throw new Untraceable("one join stands within another without brackets", ofOuterJoin[0]);
+    }
+    join(scope, words.slice(0, start), table, condition);
   }
 }
 

@@ -1,14 +1,21 @@
 // A whole query: its `with`, and its selects joined by `union` and the like.
 import { QUERY_ENDINGS, SET_OPERATORS } from "../../../sql/keywords.js";
+import {
+  cutBefore,
+  listIn,
+  namesIn,
+  type Pieces,
+  piecesOf,
+  startsClause,
+} from "../../../sql/pieces.js";
 import { sum } from "../../../support/collections.js";
 import { addInputs, type Inputs, UNNAMED } from "../assets.js";
 import { USE } from "../uses.js";
 import { traceExpression } from "./expression.js";
 import { renamed } from "./from.js";
-import { Untraceable, unexpected } from "./untraceable.js";
-import { cutBefore, listIn, namesIn, type Pieces, piecesOf, startsClause } from "../../../sql/pieces.js";
 import { type Field, inputsOf, newScope, type Relation, type Scope } from "./scope.js";
 import { clausesOf, traceOrder, traceSelect } from "./select.js";
+import { Untraceable, unexpected } from "./untraceable.js";
 
 type Finder = Scope["relationOf"];
 

@@ -18,8 +18,9 @@ export interface Relation {
 export interface Scope extends Relation {
   /** The fields of each table in `from`, by its alias. */
   tables: Map<string, Field[]>;
-  /** Those of the select list so far, and the named windows. */
+  /** Those of the select list so far. */
   aliases: Field[];
+  windows: Field[];
   /** A project's table by its full name, or a query of `with`. */
   relationOf(name: string): Relation | undefined;
   outer?: Scope | undefined;
@@ -28,7 +29,15 @@ export interface Scope extends Relation {
 }
 
 export function newScope(relationOf: Scope["relationOf"], outer?: Scope): Scope {
-  return { fields: [], rows: new Map(), tables: new Map(), aliases: [], relationOf, outer };
+  return {
+    fields: [],
+    rows: new Map(),
+    tables: new Map(),
+    aliases: [],
+    windows: [],
+    relationOf,
+    outer,
+  };
 }
 
 /** For an expression over one row of these fields. */
@@ -53,7 +62,7 @@ export function inputsOf(fields: readonly Field[], use: number = USE.value): Inp
   return inputs;
 }
 
-function named(fields: readonly Field[], name: string | undefined): Field[] {
+export function named(fields: readonly Field[], name: string | undefined): Field[] {
   return fields.filter((field) => field.name === name);
 }
 

@@ -1,10 +1,11 @@
 // The columns that one item of a select list gives.
+
+import { wordSet } from "../../../sql/keywords.js";
+import { followsValue, isName, listIn, namesIn, type Pieces, pathAt } from "../../../sql/pieces.js";
 import { UNNAMED } from "../assets.js";
 import { TIME_UNITS, traceExpression } from "./expression.js";
-import { wordSet } from "../../../sql/keywords.js";
-import { Untraceable, unexpected } from "./untraceable.js";
-import { followsValue, isName, listIn, namesIn, type Pieces, pathAt } from "../../../sql/pieces.js";
 import type { Field, Scope } from "./scope.js";
+import { Untraceable, unexpected } from "./untraceable.js";
 
 const LAST_WORDS = wordSet("end null true false isnull notnull");
 

@@ -1,13 +1,21 @@
 // One `select` with its clauses.
+
+import { wordSet } from "../../../sql/keywords.js";
+import {
+  cutBefore,
+  isQuery,
+  listIn,
+  type Pieces,
+  piecesOf,
+  startsClause,
+} from "../../../sql/pieces.js";
 import { addInputs, type Inputs } from "../assets.js";
 import { USE } from "../uses.js";
 import { traceExpression } from "./expression.js";
 import { traceFrom } from "./from.js";
-import { wordSet } from "../../../sql/keywords.js";
-import { unexpected } from "./untraceable.js";
-import { cutBefore, startsClause, isQuery, listIn, type Pieces, piecesOf } from "../../../sql/pieces.js";
 import { type Field, inputsOf, type Relation, type Scope } from "./scope.js";
 import { traceItem } from "./select-list.js";
+import { unexpected } from "./untraceable.js";
 
 const LIMITS = ["limit", "offset", "fetch"];
 const AGGREGATES = wordSet(`
@@ -36,7 +44,7 @@ export function traceSelect(pieces: Pieces, scope: Scope): Relation {
   const clause = (name: string) => clauses.get(name) ?? [];
   traceFrom(clause("from"), scope);
   for (const [name, , ...definition] of listIn(clause("window"))) {
-    scope.aliases.push({ name: name?.name ?? "", inputs: traceExpression(definition, scope) });
+    scope.windows.push({ name: name?.name ?? "", inputs: traceExpression(definition, scope) });
   }
 
   const { list, distinct } = withoutQuantifier(clauses.get("select") ?? STAR);
