@@ -139,6 +139,7 @@ test.each([
     /promotions.csv:3.*shares days/,
   ],
   [{ "promotions.csv": "first_day,last_day,name,effects\n2026-11-11,,a,less" }, /csv:1.*"effects"/],
+  [{ "promotions.csv": "Promotions\nfirst_day,name\n2026-11-11,a" }, /csv:2.*lacks "last_day"/],
   [{ "sources/other.yaml": ordersSource("metric: sales") }, /not made from dwd.other/],
   [
     { "sources/orders.yaml": ordersSource("metric: sales, where: { stor: S1 }") },
@@ -152,6 +153,7 @@ test.each([
 
 test.each([
   "first_day,last_day,name,expected effect\n2026/11/11,,双11,threefold",
+  "First Day,Last Day,Name,Effect\n２０２６-１１-１１,,双１１\u00a0,ｍｏｒｅ",
   "name;Effect;first_day;last_day\r\n双11;More;2026-11-11T00:00:00+08:00;2026-11-10T16:00:00Z",
 ])("a promotion is read however it is written: %j", async (text) => {
   const { project, problems } = await loadProject(createProject({ "promotions.csv": text }).folder);

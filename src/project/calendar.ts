@@ -132,7 +132,9 @@ function ownDays(file: TextFile, timezone: string, problems: Problem[]): [string
 function promotionsIn(file: TextFile, timezone: string, problems: Problem[]): Promotion[] {
   const promotions: Promotion[] = [];
   for (const { cells, place } of readSmallCsv(file, PROMOTION_COLUMNS, problems, ["effect"])) {
-    const [first = "", last, name = "", typedEffect] = cells;
+    // A name finds the earlier promotions, so wide letters and odd spaces must not make it another.
+    const plain = cells.map((cell) => cell.normalize("NFKC").replace(/\s+/g, " ").trim());
+    const [first = "", last, name = "", typedEffect] = plain;
     const firstDay = readDay(first, timezone, place, problems);
     const lastDay = last ? readDay(last, timezone, place, problems) : firstDay;
     if (firstDay === undefined || lastDay === undefined) {

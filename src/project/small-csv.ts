@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { messageOf, type Place, type Problem } from "../support/problem.js";
-import { nearest } from "../support/words.js";
+import { listed, nearest } from "../support/words.js";
 import type { TextFile } from "./folders.js";
 
 export interface CsvRecord {
@@ -17,19 +17,10 @@ export function readSmallCsv(
   optional: readonly string[] = [],
 ): CsvRecord[] {
   const lines = file.text.split(/\r\n|\r|\n/);
-  const namesIn = (line: string) =>
-    line
-      .toLowerCase()
-      .split(/[,;\t|]/)
-      .map(bareName);
   const headerIndex = lines.findIndex((line) => wanted.every((one) => namesIn(line).includes(one)));
   const header = lines[headerIndex];
   if (header === undefined) {
-    problems.push({
-      place: { file: file.label, line: 1 },
-      cause: "The header is missing.",
-      remedy: `Start the file with the line "${wanted.join(",")}".`,
-    });
+    problems.push(missingHeader(file, lines, wanted));
     return [];
   }
   const names = namesIn(header);
@@ -75,6 +66,31 @@ export function readSmallCsv(
   return records;
 }
 
-function bareName(header: string): string {
-  return header.replaceAll('"', "").trim();
+/** `First Day` is `first_day`. */
+function namesIn(header: string): string[] {
+  const names = header
+    .toLowerCase()
+    .replaceAll('"', "")
+    .split(/[,;\t|]/);
+  return names.map((name) =>
+    name
+      .normalize("NFKC")
+      .trim()
+      .replace(/[\s-]+/g, "_"),
+  );
+}
+
+function missingHeader(file: TextFile, lines: string[], wanted: readonly string[]): Problem {
+  const index = lines.findIndex((line) => wanted.some((one) => namesIn(line).includes(one)));
+  const partial = lines[index];
+  if (partial === undefined) {
+    const remedy = `Start the file with the line "${wanted.join(",")}".`;
+    return { place: { file: file.label, line: 1 }, cause: "The header is missing.", remedy };
+  }
+  const lacking = wanted.filter((one) => !namesIn(partial).includes(one));
+  return {
+    place: { file: file.label, line: index + 1 },
+    cause: `The header lacks ${listed(lacking)}.`,
+    remedy: `Give the file the columns "${wanted.join(",")}".`,
+  };
 }

@@ -6,7 +6,7 @@ import { printable } from "../../support/printable.js";
 import { counted } from "../../support/words.js";
 import { deliverItems, type Field } from "../deliver.js";
 import { declare, givingRows, isForPeople, type RowOptions, workspaceOf } from "../options.js";
-import { paint, print } from "../terminal.js";
+import { paint, print, tell } from "../terminal.js";
 
 type ChecksOptions = RowOptions & { days?: boolean };
 
@@ -45,6 +45,9 @@ async function showChecks(name: string | undefined, options: ChecksOptions): Pro
   const checks = await checkLights(workspaceOf(options), name);
   if (options.days) {
     await deliverItems(checks.flatMap(daysOf), DAY_FIELDS, options);
+    if (!checks.some(({ forecast }) => forecast)) {
+      tell("Only a forecast check has days, and none of these is one that has run.");
+    }
   } else if (isForPeople(options)) {
     printLights(checks, name !== undefined);
   } else {
