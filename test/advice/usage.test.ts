@@ -55,6 +55,19 @@ test("a read counts for all that it names, by people, exports and models apart",
   expect(usage["dws.paid"]).toMatchObject({ rows: null, bytes: null });
 });
 
+test("a renamed table, and what it is made from, keep the heat of its metric", async () => {
+  const { clock, timed, useOf } = shopAt("2026-03-02 12:00", {
+    "metrics/logins.yaml": "metrics: { logins: { model: ads.logins, sum: logins } }",
+  });
+  await timed.run();
+  await timed.metrics({ metrics: ["logins"] });
+  clock.pass(20 * 86_400);
+  await timed.rename("ads.logins", "ads.staff");
+  const usage = await useOf();
+  const heats = ["logins", "ads.staff", "dwd.managers"].map((name) => usage[name].heat);
+  expect(heats).toEqual(["normal", "normal", "normal"]);
+});
+
 test("heat goes by the days of need, and old days are summed up and then forgotten", async () => {
   const { clock, timed, useOf, folder } = shopAt("2026-01-01 23:30");
   await timed.run();

@@ -12,7 +12,7 @@ import { receiversOf } from "../../project/serving.js";
 import { known, reachable, sum } from "../../support/collections.js";
 import { isDeprecated } from "../dictionary/deprecation.js";
 import { graphOf } from "../lineage/graph.js";
-import { keysOf } from "../use/entries-of.js";
+import { inputKeysOf, keysOf } from "../use/entries-of.js";
 import { keyOf, type Use } from "../use/usage.js";
 import type { Advice, Facts } from "./advice.js";
 import { isOwn, packOf } from "./makers.js";
@@ -79,14 +79,11 @@ function configured(project: Project): string[] {
 
 /** With all that they are made from or checked against. */
 function withNeeds(project: Project, keys: readonly string[]): Set<string> {
-  const needs = new Map<string, string[]>();
-  for (const { name, reads, checks } of project.tables.values()) {
-    const tables = [...reads, ...checks.flatMap((check) => check.reads)];
+  const needs = inputKeysOf(project);
+  for (const { name, checks } of project.tables.values()) {
+    const tables = checks.flatMap(({ reads }) => reads);
     const metrics = checks.flatMap(({ forecast }) => forecast?.metric ?? []);
-    needs.set(tableKey(name), [...tables.map(tableKey), ...metrics.map(metricKey)]);
-  }
-  for (const name of project.metrics.keys()) {
-    needs.set(metricKey(name), keysOf(project, { metrics: [name] }));
+    known(needs, tableKey(name)).push(...tables.map(tableKey), ...metrics.map(metricKey));
   }
   return reachable(keys, (key) => needs.get(key));
 }

@@ -30,6 +30,18 @@ export function keysOf(project: Project, named: Named): string[] {
   return [...metrics.map(({ name }) => metricKey(name)), ...defined.map(tableKey)];
 }
 
+/** What each table and metric is made from, by their keys. */
+export function inputKeysOf(project: Project): Map<string, string[]> {
+  const inputs = new Map<string, string[]>();
+  for (const { name, reads } of project.tables.values()) {
+    inputs.set(tableKey(name), reads.map(tableKey));
+  }
+  for (const name of project.metrics.keys()) {
+    inputs.set(metricKey(name), keysOf(project, { metrics: [name] }));
+  }
+  return inputs;
+}
+
 /** A source's received and refined rows count as the source. */
 export function tablesIn(sql: string): string[] {
   return outline(sql).tables.map(({ name }) => name.replace(/^(ods|refined)\./, "dwd."));

@@ -10,6 +10,7 @@ import {
 import type { Project, Table } from "../../project/project.js";
 import { reachable } from "../../support/collections.js";
 import { addDays, dayOf, secondsBetween } from "../../support/time.js";
+import { inputKeysOf } from "./entries-of.js";
 import type { Stored } from "./storage.js";
 
 export const SPANS = [30, 60, 90] as const;
@@ -60,9 +61,7 @@ export function totalOver(daybook: Daybook, days: number, today: string): Page {
  * feeds a forgotten model would be hot.
  */
 function daysNeeded(project: Project, daybook: Daybook): Map<string, string[]> {
-  const inputs = new Map(
-    [...project.tables.values()].map(({ name, reads }) => [tableKey(name), reads.map(tableKey)]),
-  );
+  const inputs = inputKeysOf(project);
   const days = new Map<string, string[]>();
   for (const [day, page] of daybook) {
     const read = [...page].filter(([, { people, exports }]) => people || exports);
@@ -94,6 +93,8 @@ export function usageOf(
   const firstDays = [firstOf(30, today), firstOf(90, today)];
   const needs = daysNeeded(project, daybook);
   const pages = [...daybook];
+  const daysFrom = (first: string | undefined) =>
+    first ? secondsBetween(first, today) / 86_400 + 1 : 0;
   const metrics = [...project.metrics.keys()].map((name) => ({ name, kind: "metric" as const }));
 
   return [...project.tables.values(), ...metrics].map(({ name, kind }) => {
@@ -104,13 +105,15 @@ export function usageOf(
       90: quarter?.get(key)?.[by] ?? 0,
     });
     const [since] = pages.find(([, page]) => page.has(key)) ?? [];
-    const watchedDays = since ? secondsBetween(since, today) / 86_400 + 1 : 0;
+    const watchedDays = daysFrom(since);
     const needed = needs.get(key) ?? [];
+    // A new or renamed table takes over the days of what is made from it.
+    const judgedDays = Math.max(watchedDays, daysFrom(needed[0]));
     const stored = kind === "metric" ? undefined : storage.get(name);
     return {
       name,
       kind,
-      heat: heatOf(needed, watchedDays, firstDays),
+      heat: heatOf(needed, judgedDays, firstDays),
       people: readsBy("people"),
       exports: readsBy("exports"),
       models: readsBy("models"),
