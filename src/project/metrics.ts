@@ -2,7 +2,7 @@ import { isGrain } from "../support/grains.js";
 import type { Place } from "../support/problem.js";
 import { definedTwice, type TextFile } from "./folders.js";
 import { metricsIn, operandsIn, parseFormula } from "./formula.js";
-import { orderByNeeds } from "./graph.js";
+import { orderByNeeds, partsOf } from "./graph.js";
 import { expectAmong, expectTable, inspectRowSql, type Loading } from "./loading.js";
 import type { BaseMetric, FormulaMetric, Metric, Project, Timing } from "./project.js";
 import { AGGREGATES, type MetricFile, metricsSchema } from "./schemas/metric.js";
@@ -173,6 +173,13 @@ function inspectMetric(loading: Loading, metric: BaseMetric): boolean {
   for (const sql of metric.per ?? []) {
     inspectRowSql(loading, sql, at("per"));
   }
+  for (const sql of metric.oncePer) {
+    inspectRowSql(loading, sql, at("once_per"));
+  }
+  const { until = "", latestPer = [] } = metric.timing.kind === "balance" ? metric.timing : {};
+  for (const sql of [until, ...latestPer]) {
+    inspectRowSql(loading, sql, at("balance"));
+  }
   inspectRowSql(loading, metric.where ?? "", at("where"));
   inspectRowSql(loading, "time" in metric.timing ? metric.timing.time : "", at("time"));
   for (const [name, { column, table }] of Object.entries(metric.dimensions)) {
@@ -195,7 +202,6 @@ function withSoundFormulas(
   metrics: ReadonlyMap<string, Metric>,
   allNames: readonly string[] | undefined,
 ): Map<string, Metric> {
-  const partsOf = (metric: Metric) => (metric.kind === "formula" ? metricsIn(metric.formula) : []);
   const { order, cycles } = orderByNeeds(
     new Map([...metrics.values()].map((metric) => [metric.name, partsOf(metric)])),
   );

@@ -1,5 +1,4 @@
 import type { Engine, Reader, Writer } from "../engine/engine.js";
-import { columnOf, namesOf } from "../sql/types.js";
 import { type Problem, TallyhouseError } from "../support/problem.js";
 import { BATCHES, FILES, REJECTS } from "./batches.js";
 import { EXPORTS } from "./exports.js";
@@ -12,10 +11,9 @@ import { LABELS, STREAMS } from "./streams.js";
 /** Step n turns stored format n into n + 1. Format 0 is an empty database, and 1 has `FACTS`. */
 export type Migrations = readonly ((writer: Writer) => Promise<void>)[];
 
-const MIGRATIONS: Migrations = [createMetaTables, addRemovals];
+const MIGRATIONS: Migrations = [createMetaTables];
 
 export const FORMAT = MIGRATIONS.length;
-export const FORMAT_WITH_REMOVALS = MIGRATIONS.indexOf(addRemovals) + 1;
 
 async function createMetaTables(writer: Writer): Promise<void> {
   await createRecordTable(writer, FACTS);
@@ -31,21 +29,8 @@ async function createMetaTables(writer: Writer): Promise<void> {
   await createRecordTable(writer, FAILURES);
   await createRecordTable(writer, CHECKS);
   await createRecordTable(writer, EXPORTS);
-}
-
-async function addRemovals(writer: Writer): Promise<void> {
   await createRecordTable(writer, ERASURES);
   await createRecordTable(writer, PINS);
-  await addMissingColumn(writer, BATCHES.name, "removed");
-  await addMissingColumn(writer, TABLES.name, "removals");
-}
-
-/** The first step makes its tables as they are declared today. */
-async function addMissingColumn(writer: Writer, table: string, name: string): Promise<void> {
-  const columns = await writer.describe(`select * from ${table}`);
-  if (!namesOf(columns).includes(name)) {
-    await writer.addColumn(table, columnOf(name, { kind: "text" }));
-  }
 }
 
 /** Damaged, or from a newer release. Only `restore` can go on from here. */

@@ -5,14 +5,13 @@ import { literal } from "../../sql/quote.js";
 import { namesOf } from "../../sql/types.js";
 import { unique } from "../../support/collections.js";
 import type { Problem } from "../../support/problem.js";
-import { FORMAT_WITH_REMOVALS, storedFormat } from "../../warehouse/format.js";
 import { readRecords } from "../../warehouse/records.js";
 import { ERASURES, type Erasure } from "../../warehouse/removals.js";
 import { TABLES } from "../../warehouse/state.js";
 
-/** No run could build these again. The reader may be that of a backup in an older format. */
+/** No run could build these again. The reader may be that of a file that is no warehouse. */
 export async function tablesWithFrozenRows(reader: Reader): Promise<string[]> {
-  if ((await storedFormat(reader)) < FORMAT_WITH_REMOVALS) {
+  if (!(await reader.tables()).includes(TABLES.name)) {
     return [];
   }
   const isFrozen = `strpos(removals, ${literal('"hasFrozenRows":true')}) > 0`;

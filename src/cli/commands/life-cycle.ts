@@ -1,7 +1,9 @@
 // Commands by which rows leave for good.
+
 import { type Command, Option } from "commander";
 import type { ErasureReport } from "../../app/life-cycle/erase.js";
 import type { Filters } from "../../metrics/typed.js";
+import { size } from "../../support/amounts.js";
 import { sum } from "../../support/collections.js";
 import { printable } from "../../support/printable.js";
 import { counted } from "../../support/words.js";
@@ -49,12 +51,8 @@ export function addLifeCycleCommands(program: Command): void {
   ]).action(async (options: ProjectOptions) => {
     const { compact } = await import("../../app/life-cycle/compact.js");
     const { bytesBefore, bytesAfter } = await compact(workspaceOf(options));
-    print(`The warehouse took ${megabytes(bytesBefore)}, and now takes ${megabytes(bytesAfter)}.`);
+    print(`The warehouse took ${size(bytesBefore)}, and now takes ${size(bytesAfter)}.`);
   });
-}
-
-function megabytes(bytes: number): string {
-  return `${(bytes / 1e6).toLocaleString("en-US", { maximumFractionDigits: 1 })} MB`;
 }
 
 async function tellErasure(report: ErasureReport, isDryRun = false): Promise<void> {

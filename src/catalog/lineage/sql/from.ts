@@ -1,7 +1,6 @@
 // Brings the tables of a `from` clause into a scope.
-import { addInputs, UNNAMED } from "../assets.js";
-import { USE } from "../uses.js";
-import { traceExpression } from "./expression.js";
+
+import { wordSet } from "../../../sql/keywords.js";
 import {
   cutBefore,
   isName,
@@ -11,10 +10,11 @@ import {
   type Piece,
   type Pieces,
   pathAt,
-  Untraceable,
-  unexpected,
-  wordSet,
-} from "./pieces.js";
+  startsJoin,
+} from "../../../sql/pieces.js";
+import { addInputs, UNNAMED } from "../assets.js";
+import { USE } from "../uses.js";
+import { traceExpression } from "./expression.js";
 import { traceQuery } from "./query.js";
 import {
   type Field,
@@ -24,25 +24,26 @@ import {
   type Relation,
   type Scope,
 } from "./scope.js";
+import { Untraceable, unexpected } from "./untraceable.js";
 
-const JOIN_KINDS = wordSet("inner left right full outer cross natural asof semi anti positional");
+const CONDITIONS = wordSet("on using");
 const RESHAPING = wordSet("pivot unpivot match_recognize");
 /** The table functions that read nothing but their arguments. */
 const GENERATORS = wordSet("unnest range generate_series json_each json_tree");
 
 export function traceFrom(pieces: Pieces, scope: Scope): void {
-  function isJoinWord(at: number): boolean {
-    const syntax = pieces[at]?.syntax ?? "";
-    return syntax === "join" || (JOIN_KINDS.has(syntax) && isJoinWord(at + 1));
-  }
-  const starts = ({ syntax }: Piece, at: number) =>
-    syntax === "," || (isJoinWord(at) && !isJoinWord(at - 1));
+  const starts = ({ syntax }: Piece, at: number) => syntax === "," || startsJoin(pieces, at);
   for (const part of cutBefore(pieces, starts)) {
     const words = part.map(({ syntax }) => syntax);
     const start = words[0] === "," ? 1 : words.indexOf("join") + 1;
-    const condition = words.findIndex((word) => word === "on" || word === "using");
-    const end = condition < 0 ? part.length : condition;
-    join(scope, words.slice(0, start), part.slice(start, end), part.slice(end));
+    const [table = [], ...conditions] = cutBefore(part.slice(start), ({ syntax }) =>
+      CONDITIONS.has(syntax),
+    );
+    const [condition = [], ofOuterJoin] = conditions;
+    if (ofOuterJoin) {
+      throw new Untraceable("one join stands within another without brackets", ofOuterJoin[0]);
+    }
+    join(scope, words.slice(0, start), table, condition);
   }
 }
 
