@@ -22,7 +22,14 @@ summaries:
     by: [store_id]
 
   apparel_stock_by_store:
-    metrics: [apparel.physical_stock, apparel.in_transit_stock, apparel.financial_stock]
+    metrics:
+      - apparel.physical_stock
+      - apparel.in_transit_stock
+      - apparel.financial_stock
+      - apparel.stock_tag_value
+      - apparel.opening_stock_tag_value
+      - apparel.in_transit_tag_value
+      - apparel.tag_sales_to_date
     by: [store_id]
 
   apparel_stock_by_skc:
