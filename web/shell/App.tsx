@@ -1,5 +1,5 @@
 import { QueryClientProvider } from "@tanstack/react-query";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { createQueryClient } from "../api/hooks.js";
 import { ConnectionContext, useLive } from "../api/live.js";
 import { keepToken, useToken } from "../api/session.js";
@@ -7,6 +7,8 @@ import { SiteContext, useSiteQuery } from "../api/site.js";
 import { Button } from "../design/controls.js";
 import { Failure, Loading } from "../design/states.js";
 import { t } from "../language/language.js";
+import { briefly, formatNumber } from "../language/numbers.js";
+import { formatDays } from "../language/times.js";
 import { Routes } from "./Routes.js";
 import { Entrance, SignIn } from "./SignIn.js";
 
@@ -25,8 +27,15 @@ function Session({ isSignedIn }: { isSignedIn: boolean }) {
   );
 }
 
+/** A phone takes a while to load the locale's data, which it can do while it waits for the server. */
+function loadFormats(): void {
+  formatDays("2000-01-01", "2000-01-02");
+  formatNumber(1, briefly(1e6));
+}
+
 function SignedIn() {
   const { data: site, error, refetch } = useSiteQuery();
+  useEffect(() => void setTimeout(loadFormats), []);
   const connection = useLive();
   if (site) {
     return (

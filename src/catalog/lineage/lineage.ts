@@ -131,10 +131,8 @@ function inOrder(reached: ReadonlyMap<Asset, Reach>, direction: Direction): Rela
     ([one, own], [other, others]) =>
       rankOf(own) - rankOf(others) || own.steps - others.steps || (one.name < other.name ? -1 : 1),
   );
-  return sorted.map(([asset, { uses, steps }]) => ({
-    ...describe(asset),
-    direction,
-    uses: namesOfUses(uses),
-    steps,
-  }));
+  // Node 20 is many times slower at a spread that more fields follow.
+  return sorted.map(([asset, { uses, steps }]) =>
+    Object.assign(describe(asset), { direction, uses: namesOfUses(uses), steps }),
+  );
 }

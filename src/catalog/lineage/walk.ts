@@ -47,7 +47,8 @@ export function walk(
     edge = new Set();
     for (const { asset, soFar } of leaving) {
       for (const next of isUp ? asset.inputs.keys() : asset.outputs) {
-        const [from, to] = isUp ? [next, asset] : [asset, next];
+        const from = isUp ? next : asset;
+        const to = isUp ? asset : next;
         const link = allowedAt(steps) & (to.inputs.get(from) ?? 0);
         const uses = isUp ? chained(link, soFar) : chained(soFar & ~USE.dimension, link);
         if (link === 0 || avoids?.(next)) {
