@@ -112,55 +112,61 @@ describe("every route", () => {
     expect(() => http.get("/new", () => "")).toThrow("does not say who may call it");
   });
 
-  test("lets in exactly those that its rule names, and answers as its schema says", async () => {
-    const { server, admin, nobody } = await servingShop(
-      "schedules: { night: { cron: 0 2 * * * } }",
-    );
-    const where = { province: ["浙江"] };
-    const callers = {
-      nobody,
-      revoked: await server.client("admin", { name: "revoked" }),
-      loader: await server.client("loader"),
-      viewer: await server.client("viewer"),
-      analyst: await server.client("analyst"),
-      "limited viewer": await server.client("viewer", { where }),
-      "limited analyst": await server.client("analyst", { policies: ["stores"] }),
-      admin,
-    };
-    await admin.call("DELETE", "/tokens/revoked");
-    await admin.post("/users", { name: "li", password: PASSWORD, role: "viewer" });
+  // Both kinds of stranger at one server would make more requests than an address may in a minute.
+  test.each([[EVERYONE.filter((who) => who !== "revoked")], [["revoked"]]])(
+    "lets in exactly those that its rule names, as its schema says: %j",
+    async (tried) => {
+      const { server, admin, nobody } = await servingShop(
+        "schedules: { night: { cron: 0 2 * * * } }",
+      );
+      const where = { province: ["浙江"] };
+      const callers = {
+        nobody,
+        revoked: await server.client("admin", { name: "revoked" }),
+        loader: await server.client("loader"),
+        viewer: await server.client("viewer"),
+        analyst: await server.client("analyst"),
+        "limited viewer": await server.client("viewer", { where }),
+        "limited analyst": await server.client("analyst", { policies: ["stores"] }),
+        admin,
+      };
+      await admin.call("DELETE", "/tokens/revoked");
+      await admin.post("/users", { name: "li", password: PASSWORD, role: "viewer" });
 
-    for (const [name, [allowed, query = "", body]] of Object.entries(RULES)) {
-      const [method, path] = name.split(" ");
-      const named = path
-        .replace("sources/:name", "sources/sales")
-        .replace("metrics/:name", "metrics/shop.sales")
-        .replace("tables/:name/rename", "tables/dws.one/rename")
-        .replace("tables/:name", "tables/dwd.sales")
-        .replace("boards/:name/lists/:tile", "boards/shop/lists/1")
-        .replace(":name", "new");
-      const address = named.replace(":id", "1") + query;
-      const { output } = ROUTES.find((one) => one.method === method && one.path === path);
-      for (const [who, client] of Object.entries(callers)) {
-        const answer = await client.call(method, address, body);
-        const isForUsers = path === "/me/password" || name === "DELETE /session";
-        const refusal = SIGNED_IN.includes(who) ? 403 : 401;
-        const welcome = isForUsers ? 400 : "done";
-        const outcome = answer.status < 300 ? "done" : answer.status;
-        expect([name, who, outcome]).toEqual([
-          name,
-          who,
-          allowed.includes(who) ? welcome : refusal,
-        ]);
-        if (outcome === "done") {
-          output.parse(answer.body ?? answer.text);
-          expect(answer.text).not.toMatch(/"digest"|scrypt/);
+      for (const [name, [allowed, query = "", body]] of Object.entries(RULES)) {
+        const [method, path] = name.split(" ");
+        const named = path
+          .replace("sources/:name", "sources/sales")
+          .replace("metrics/:name", "metrics/shop.sales")
+          .replace("tables/:name/rename", "tables/dws.one/rename")
+          .replace("tables/:name", "tables/dwd.sales")
+          .replace("boards/:name/lists/:tile", "boards/shop/lists/1")
+          .replace(":name", "new");
+        const address = named.replace(":id", "1") + query;
+        const { output } = ROUTES.find((one) => one.method === method && one.path === path);
+        for (const [who, client] of Object.entries(callers).filter(([one]) =>
+          tried.includes(one),
+        )) {
+          const answer = await client.call(method, address, body);
+          const isForUsers = path === "/me/password" || name === "DELETE /session";
+          const refusal = SIGNED_IN.includes(who) ? 403 : 401;
+          const welcome = isForUsers ? 400 : "done";
+          const outcome = answer.status < 300 ? "done" : answer.status;
+          expect([name, who, outcome]).toEqual([
+            name,
+            who,
+            allowed.includes(who) ? welcome : refusal,
+          ]);
+          if (outcome === "done") {
+            output.parse(answer.body ?? answer.text);
+            expect(answer.text).not.toMatch(/"digest"|scrypt/);
+          }
         }
       }
-    }
-    expect((await nobody.get("/no/such/route")).status).toBe(401);
-    expect((await admin.get("/no/such/route")).status).toBe(404);
-  });
+      expect((await nobody.get("/no/such/route")).status).toBe(401);
+      expect((await admin.get("/no/such/route")).status).toBe(404);
+    },
+  );
 });
 
 describe("a row policy", () => {
