@@ -72,7 +72,15 @@ test("changed store and SKU lists show at once, and rebuild no large table", asy
   });
   await project.deliver({}, CLOCK);
   expect(before.length).toBeGreaterThan(3);
-  expect(await project.query(built)).toEqual(before);
+  const changed = (await project.query(built)).filter(
+    ({ version }, at) => version !== before[at].version,
+  );
+  // Only the summaries that hold a region or a tag price.
+  expect(changed.map(({ name }) => name)).toEqual([
+    "dws.apparel_sales_by_range",
+    "dws.apparel_stock_by_skc",
+    "dws.apparel_stock_by_store",
+  ]);
   expect(await ask("stock_tag_value", { where: { region: "North" } })).toEqual([["500.00"]]);
 });
 
