@@ -1,0 +1,3 @@
+{{ config(schema='dwd') }}
+
+select distinct site_id, province from {{ ref('ods_site') }}

@@ -1,0 +1,4 @@
+key: [site_id]
+columns:
+  site_id: text
+  province: text

@@ -1,0 +1,3 @@
+name: scans
+timezone: UTC
+engine: { memory: 6GB }
