@@ -44,6 +44,22 @@ describe("a write", () => {
     expect(await engine.read((reader) => cells(reader, both))).toEqual([[13, 9]]);
   });
 
+  test("has stored the loads that could wait before anything looks, and by its commit", async () => {
+    const engine = await emptyEngine();
+    const total = "select count(*), sum(id) from ods.rows";
+    const loadLater = (writer, id) => writer.loadLater("ods.rows", ["id"], `select ${id}::bigint`);
+    await engine.write(async (writer) => {
+      await writer.create("ods.rows", "select cast(0 as bigint) as id where false");
+      for (let id = 1; id <= 40; id += 1) {
+        await loadLater(writer, id);
+      }
+      expect(await cells(writer, total)).toEqual([[40, 820]]);
+      await loadLater(writer, 80);
+      await loadLater(writer, 100);
+    });
+    expect(await engine.read((reader) => cells(reader, total))).toEqual([[42, 1000]]);
+  });
+
   test("loads rows from this machine, also into columns that it has just added", async () => {
     const engine = await emptyEngine();
     await engine.write(async (writer) => {

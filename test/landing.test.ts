@@ -1,7 +1,9 @@
 import { appendFileSync, closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { openProject } from "../src/index.js";
 import { workbook } from "./files/workbooks.js";
+import { emptyEngine } from "./support/engine.js";
 import { createProject } from "./support/project.js";
 
 const KEYED = "key: id\ncolumns: { id: text, qty: integer }\n";
@@ -223,6 +225,27 @@ describe("a changing shape", () => {
       expect.stringMatching(/^1 row .*"8"/),
     ]);
   });
+});
+
+test("a file that breaks while its rows wait to be stored is told from those around it", async () => {
+  const stock = stockProject(KEYED, {
+    "inbox/stock/a.csv": csv("a,1"),
+    "inbox/stock/b.parquet": "",
+    "inbox/stock/c.csv": csv("c,3"),
+    "inbox/stock/d.csv": csv("d,4"),
+  });
+  const path = join(stock.folder, "inbox/stock/b.parquet");
+  const engine = await emptyEngine();
+  await engine.read((reader) => reader.saveParquet("select 'b' as id, 2 as qty", path));
+  function onProgress(activity) {
+    if (activity.endsWith("c.csv")) {
+      writeFileSync(path, "PAR1 being written anew");
+    }
+  }
+  const { warnings, failures } = await openProject(stock.folder, { onProgress }).run();
+  expect(failures).toEqual([]);
+  expect(warnings).toMatchObject([{ place: { file: "inbox/stock/b.parquet" } }]);
+  expect(await stock.rows()).toEqual(["a,1", "c,3", "d,4"]);
 });
 
 test("a file that cannot be read fails every run until it is gone, and stops no other", async () => {

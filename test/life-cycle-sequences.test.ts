@@ -1,4 +1,5 @@
 // Deliveries, expiry, erasures, decisions, renames and restores, in a seeded order.
+import "./support/few-are-many.js";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createShop, ordersFile } from "./support/life-cycle.js";

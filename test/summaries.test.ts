@@ -1,3 +1,4 @@
+import "./support/few-are-many.js";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { stringify } from "yaml";

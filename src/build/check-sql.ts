@@ -49,11 +49,14 @@ function selectFailing(project: Project, table: Table, check: Check): string {
   if (references) {
     const key = referredKey(project, references);
     const columns = references.columns.map((name) => `own.${identifier(name)}`);
-    const matches = columns.map((column, at) => `${column} = other.${identifier(key[at] ?? "")}`);
+    const keys = key.map((name, at) => `${identifier(name)} as _key_${at}`);
+    const matches = columns.map((column, at) => `${column} = other._key_${at}`);
+    // DuckDB takes twenty times as long for a "not exists".
     return `
-      select * from ${own} as own
-      where ${allOf(columns.map((column) => `${column} is not null`))}
-        and not exists (select 1 from ${tableName(references.table)} as other where ${allOf(matches)})`;
+      select own.* from ${own} as own
+      left join (select distinct ${keys.join(", ")} from ${tableName(references.table)}) as other
+        on ${allOf(matches)}
+      where ${allOf(columns.map((column) => `${column} is not null`))} and other._key_0 is null`;
   }
   if (total) {
     const [ownTotal, expected] = sidesOf(table, total);

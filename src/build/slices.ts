@@ -37,8 +37,7 @@ async function stageNarrowed(
 ): Promise<Staged> {
   const table = known(project.tables, input);
   const stored = table.kind === "source" ? refinedTable(table.source.name) : input;
-  const within = await writer.focus(stored, lookups);
-  const rows = writer.dialect.selectFound(tableName(stored), within, lookups);
+  const { rows } = await writer.find(stored, lookups);
   return writer.stage(table.kind === "source" ? keptRows(table.source, `(${rows})`) : rows);
 }
 

@@ -55,6 +55,13 @@ export interface Lookup {
   among: string;
 }
 
+export interface Found {
+  /** Selects each row that any of the lookups finds, once. */
+  rows: string;
+  /** A condition on the table that holds at least for those rows, and is quick to apply. */
+  within: string;
+}
+
 /** Sees its own writes. Tables go by full name, such as `dwd.orders`; counts are of rows. */
 export interface Writer extends Reader {
   stage(sql: string): Promise<Staged>;
@@ -67,8 +74,15 @@ export interface Writer extends Reader {
   adopt(sql: string): Promise<Staged>;
   /** Like `append`, but the SQL is for `local`. */
   load(table: string, columns: readonly string[], sql: string): Promise<number>;
-  /** A cheap condition that holds at least for those rows of a stored table that are looked up. */
-  focus(table: string, lookups: readonly Lookup[]): Promise<string>;
+  /**
+   * Like `load`, but the SQL may run, and fail, in a later call or at the commit. Its rows may be
+   * stored out of turn.
+   */
+  loadLater(table: string, columns: readonly string[], sql: string): Promise<unknown>;
+  /** What it gives lasts until the stored table is written to, or `release` is called. */
+  find(table: string, lookups: readonly Lookup[]): Promise<Found>;
+  /** Selects the same rows, in the order in which this engine would store them. */
+  clustered(rows: Staged | string): Promise<string>;
   /** Creates a table or a view in place of whatever has that name. */
   create(table: string, sql: string): Promise<number>;
   createView(table: string, sql: string): Promise<void>;
@@ -86,14 +100,15 @@ export interface LocalWriter extends Writer {
   scanFile(file: FlatFile): Promise<ScannedFile>;
 }
 
+/** All that reading a file asks of an engine. */
+export type FileScanner = Pick<LocalWriter, "dialect" | "query" | "scanFile">;
+
 /** The SQL that engines spell differently. Everything else is written once, for all of them. */
 export interface Dialect {
   functions: Record<PortableFunction, (...args: string[]) => string>;
   values: ValueDialect;
   /** Whether SQL values equal these columns in some row of `table`. NULL equals NULL. */
   isAmong(values: readonly string[], columns: readonly string[], table: string): string;
-  /** Selects each row of a table, given by its quoted name, that passes `within` and a lookup finds. */
-  selectFound(table: string, within: string, lookups: readonly Lookup[]): string;
   /** A table of another system, fit for a `from` clause. Throws if the engine reaches none. */
   catalogTable(catalog: string, table: string): string;
   /** A value of this type as text that `values` reads back exactly. */

@@ -93,6 +93,8 @@ export interface FormsFound {
   forms: Form[];
   /** Of each column, whether most of its values are Excel serials. */
   serials: boolean[];
+  /** Of each column, whether any of its values may give a `DateClue`. */
+  telling: boolean[];
   /** Whether any number ends like `1.234`. */
   dotted: boolean;
 }

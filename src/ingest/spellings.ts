@@ -50,6 +50,7 @@ interface Evidence {
   batch: Batch;
   formOf(column: Column): Form;
   hasSerials(column: Column): boolean;
+  mayTellDateOrder(column: Column): boolean;
   /** Whether any number ends like `1.234`. */
   dotted: boolean;
   /** Only of the columns that `needsClues`. */
@@ -82,16 +83,18 @@ async function findForms(reader: Reader, survey: Survey): Promise<Evidence[]> {
       : [];
   const found = new Map(rows.map((row) => [row.batch, row]));
   return survey.batches.map((batch) => {
-    const { forms = [], serials = [], dotted = false } = found.get(batch.id) ?? {};
+    const { forms = [], serials = [], telling = [], dotted = false } = found.get(batch.id) ?? {};
     const formOf = (column: Column) => forms[columns.indexOf(column)] ?? "plain";
     const hasSerials = (column: Column) => serials[columns.indexOf(column)] ?? false;
-    return { survey, batch, formOf, hasSerials, dotted, seen: [] };
+    const mayTellDateOrder = (column: Column) => telling[columns.indexOf(column)] ?? false;
+    return { survey, batch, formOf, hasSerials, mayTellDateOrder, dotted, seen: [] };
   });
 }
 
-function needsClues({ survey, batch, formOf, dotted }: Evidence, column: Column): boolean {
+function needsClues(evidence: Evidence, column: Column): boolean {
+  const { survey, batch, formOf, dotted } = evidence;
   if (isTime(column)) {
-    return survey.dateFormat === undefined && ["year_last", "mixed"].includes(formOf(column));
+    return survey.dateFormat === undefined && evidence.mayTellDateOrder(column);
   }
   const trustsPoints = batch.delimiter === "," || batch.delimiter === null;
   const mayGroupByPoints =

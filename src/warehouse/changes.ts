@@ -75,13 +75,13 @@ export async function replaceTable(
   stored: readonly Column[] | undefined,
 ): Promise<Change> {
   if (!stored || !haveSameColumns(stored, columns)) {
-    await writer.create(table, sql);
+    await writer.create(table, await writer.clustered(sql));
     return "whole";
   }
   const fresh = await writer.stage(sql);
   const change = await writer.stage(difference(namesOf(columns), tableName(table), fresh.table));
   if (change.rows > 0) {
-    await writer.create(table, `select * from ${fresh.table}`);
+    await writer.create(table, await writer.clustered(fresh));
   }
   return change;
 }
@@ -104,9 +104,8 @@ export async function rowsAmong(
   columns: readonly string[],
   wanted: string,
 ): Promise<Pick<Replacement, "before" | "within">> {
-  const isWanted = isAmong(writer.dialect, columns, wanted);
-  const within = await writer.focus(table, [lookupBy(columns, wanted)]);
-  return { before: `(select * from ${tableName(table)} where ${within} and ${isWanted})`, within };
+  const { rows, within } = await writer.find(table, [lookupBy(columns, wanted)]);
+  return { before: `(${rows})`, within };
 }
 
 /** Replaces some of a table's rows, writing only where they differ. */

@@ -35,7 +35,7 @@ export function fileReader() {
     const options = { origin: name, scratch, expectedHeaders: [], ...settings };
     return engine.write(async (writer) => {
       const found = [];
-      for await (const { sql, ...delivery } of readFile(writer, path, options)) {
+      for (const { sql, ...delivery } of await readFile(writer, path, options)) {
         const table = { ...delivery, rows: [], damaged: [] };
         for (const row of await writer.query(`select * from (${sql}) order by _line`)) {
           const { _line, _damage, _text, ...cells } = row;

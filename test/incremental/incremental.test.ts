@@ -1,4 +1,5 @@
 // The first two guarantees: whatever happens, the ledger adds up and the tables equal a rebuild.
+import "../support/few-are-many.js";
 import { describe, expect, test } from "vitest";
 import { createProject, model, seededRandom } from "../support/project.js";
 import { expectedOrders } from "./by-hand.js";

@@ -44,13 +44,15 @@ test("a large table is partitioned by its time, so that a key leads to one file"
   await engine.write(async (writer) => {
     const among = "(select '50001' as id, date '2026-03-06' as day, date '2026-03-01' as month)";
     const rowsRead = async (value, column) => {
-      const within = await writer.focus("dwd.a", [{ values: [value], columns: [column], among }]);
+      const { within } = await writer.find("dwd.a", [
+        { values: [value], columns: [column], among },
+      ]);
       return (await writer.query(`select count(*) as total from dwd.a where ${within}`))[0].total;
     };
     expect(await rowsRead("cast(coalesce(day, day) as date)", "day")).toBe(10_000);
     expect(await rowsRead("day + interval '1' day", "day")).toBe(10_000);
     expect(await rowsRead("date_trunc('month', day)", "month")).toBe(200_000);
-    const within = await writer.focus("dwd.a", [{ values: ["id"], columns: ["id"], among }]);
+    const { within } = await writer.find("dwd.a", [{ values: ["id"], columns: ["id"], among }]);
     const count = `select count(*) as total from dwd.a where ${within}`;
     expect(await writer.query(count)).toEqual([{ total: 10_000 }]);
     expect(await writer.remove("dwd.a", `${within} and id = '50001'`)).toBe(1);

@@ -67,11 +67,7 @@ export async function withBench<Outcome>(
       headerRow,
       totals,
     };
-    const deliveries: Delivery[] = [];
-    for await (const delivery of readFile(writer, path, options)) {
-      deliveries.push(delivery);
-    }
-    return deliveries;
+    return readFile(await writer.local(), path, options);
   }
 
   const benchOf = (writer: Writer): Bench => ({

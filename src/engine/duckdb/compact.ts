@@ -1,5 +1,6 @@
 // DuckDB reuses the blocks of removed rows, but neither clears them nor gives them back. So the
 // warehouse is copied, and the copy takes its place by one rename.
+
 import { existsSync } from "node:fs";
 import { chmod, mkdir, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -11,6 +12,7 @@ import { failure, messageOf } from "../../support/problem.js";
 import type { Compaction } from "../engine.js";
 import { DATABASE_FILE, newSpillFolder } from "./files.js";
 import { LOCK_RETRY_MILLISECONDS, type SharedInstance } from "./instance.js";
+import { LOCATORS } from "./locators.js";
 import { execute } from "./session.js";
 
 /** For this long, new readers wait while the running ones end. */
@@ -53,6 +55,8 @@ export async function compactFile(shared: SharedInstance, directory: string): Pr
   const log = await stat(`${path}.wal`).catch(() => undefined);
   const connection = await shared.instance.connect();
   try {
+    // They hold digests of removed keys. The next run makes those that it needs.
+    await execute(connection, `drop schema if exists ${LOCATORS} cascade`);
     await mkdir(dirname(draft), { mode: 0o700 });
     await execute(connection, `attach ${literal(draft)} as draft (type duckdb)`);
     await execute(connection, "copy from database warehouse to draft; checkpoint draft");

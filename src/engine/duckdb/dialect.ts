@@ -11,6 +11,19 @@ function partsOf({ values: own, columns, among }: Lookup, prefix: string) {
   return { wanted: `(select ${list.join(", ")} from ${among})`, agreement: allOf(agreements) };
 }
 
+/** An exists would first copy and group the whole table. These joins stream it. */
+export function selectFound(rows: string, lookups: readonly Lookup[]): string {
+  const joins = lookups.map((lookup, at) => {
+    const { wanted, agreement } = partsOf(lookup, `_among_${at}`);
+    return `join ${wanted} on ${agreement}`;
+  });
+  const selects = joins.map((join, at) => {
+    const notFoundBefore = joins.slice(0, at).map((earlier) => `anti ${earlier}`);
+    return `select * from ${rows} semi ${[join, ...notFoundBefore].join(" ")}`;
+  });
+  return unionAll(selects);
+}
+
 function integerOfBase64(text: string): string {
   const hex = `hex(from_base64(${text}))`;
   const widened = `lpad(${hex}, 32, case when ${hex} >= '8' then 'F' else '0' end)`;
@@ -36,18 +49,6 @@ export const dialect: Dialect = {
   isAmong(own, columns, among) {
     const { wanted, agreement } = partsOf({ values: own, columns, among }, "_among");
     return `exists (select 1 from ${wanted} where ${agreement})`;
-  },
-  // An exists over expressions would first copy and group the whole table. These joins stream it.
-  selectFound(table, within, lookups) {
-    const joins = lookups.map((lookup, at) => {
-      const { wanted, agreement } = partsOf(lookup, `_among_${at}`);
-      return `join ${wanted} on ${agreement}`;
-    });
-    const selects = joins.map((join, at) => {
-      const notFoundBefore = joins.slice(0, at).map((earlier) => `anti ${earlier}`);
-      return `select * from ${table} semi ${[join, ...notFoundBefore].join(" ")} where ${within}`;
-    });
-    return unionAll(selects);
   },
   catalogTable() {
     throw usageError({

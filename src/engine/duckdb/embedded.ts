@@ -1,4 +1,5 @@
 // DuckDB without a warehouse: how another engine reads and writes files on this machine.
+
 import { randomUUID } from "node:crypto";
 import { mkdir } from "node:fs/promises";
 import { DuckDBInstance } from "@duckdb/node-api";
@@ -6,7 +7,8 @@ import { literal } from "../../sql/quote.js";
 import type { LocalWriter } from "../engine.js";
 import type { OpenOptions } from "../open.js";
 import { commonSettings } from "./instance.js";
-import { createWriter, execute } from "./session.js";
+import { execute } from "./session.js";
+import { createWriter } from "./writer.js";
 
 export interface Embedded {
   writer: LocalWriter;

@@ -13,7 +13,9 @@ import {
   nextRevision,
   type SharedInstance,
 } from "./instance.js";
-import { createReader, createWriter, execute, type Session, SURVIVE_MISTAKES } from "./session.js";
+import { withWaitingLoads } from "./loads.js";
+import { createReader, execute, type Session, SURVIVE_MISTAKES } from "./session.js";
+import { createWriter } from "./writer.js";
 
 /** Waits while another process has the file, unless that is a server, which lends its engine. */
 export async function openDuckDb(options: OpenOptions): Promise<Engine> {
@@ -93,7 +95,14 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
     read: (work) =>
       asReader(shared, () => inTransaction("read only", (session) => work(createReader(session)))),
     write: (work) =>
-      inTurn(() => inTransaction("read write", (session) => work(createWriter(session)))),
+      inTurn(() =>
+        inTransaction("read write", async (session) => {
+          const { writer, flush } = withWaitingLoads(createWriter(session), session);
+          const outcome = await work(writer);
+          await flush();
+          return outcome;
+        }),
+      ),
     backUp: (path) =>
       inTurn(() =>
         withBackup(path, "read_write", () =>
@@ -111,7 +120,8 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
               await writer.drop(table);
             }
             await execute(session.connection, "copy from database backup to warehouse");
-            await approve(writer);
+            // A writer remembers which tables there are.
+            await approve(createWriter(session));
           }),
         ),
       ),

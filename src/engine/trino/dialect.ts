@@ -1,4 +1,3 @@
-import { anyOf } from "../../sql/clauses.js";
 import { identifier, literal, tableName } from "../../sql/quote.js";
 import type { Dialect } from "../engine.js";
 import { values } from "./values.js";
@@ -67,10 +66,6 @@ export const dialect: Dialect = {
   isAmong(own, columns, table) {
     const others = columns.map(identifier).map(comparable);
     return `(${own.map(comparable).join(", ")}) in (select ${others.join(", ")} from ${table} as _among)`;
-  },
-  selectFound(table, within, lookups) {
-    const tests = lookups.map((one) => dialect.isAmong(one.values, one.columns, one.among));
-    return `select * from ${table} where ${within} and ${anyOf(tests)}`;
   },
   catalogTable: (catalog, table) => `${identifier(catalog)}.${tableName(table)}`,
   asText,

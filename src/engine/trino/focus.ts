@@ -1,22 +1,13 @@
 // Finds the files that hold the rows of some keys or slices, so that only those are read whole.
+
 import { allOf, anyOf, isIn } from "../../sql/clauses.js";
 import { dateLiteral, identifier, type Literal, literal } from "../../sql/quote.js";
-import { isName, significantTokens, syntaxOf } from "../../sql/tokens.js";
 import type { Column } from "../../sql/types.js";
-import { unique } from "../../support/collections.js";
 import type { Lookup, Reader } from "../engine.js";
+import { isPlainly, type Tie, tieOf } from "../times-in-tables.js";
 
 const MOST_FILES_NAMED = 1000;
 const MOST_DAYS_NAMED = 200;
-const DAYS_PER_GRAIN: Record<string, number> = {
-  "'hour'": 1,
-  "'day'": 1,
-  "'week'": 7,
-  "'month'": 31,
-  "'quarter'": 92,
-  "'year'": 366,
-};
-const KEEPING_THE_DAY = ["cast", "as", "coalesce", "date_trunc", "(", ")", ","];
 
 /** Trino fetches neighbouring columns together, so the files are found by the lookups' alone. */
 export async function focusOnFiles(
@@ -55,36 +46,6 @@ async function boundsOf(reader: Reader, columns: readonly Column[], lookup: Look
   return ranged?.plain
     ? [await boundByRange(reader, ranged.plain, ranged.wanted, lookup.among)]
     : ["true"];
-}
-
-/** A value that is NULL with all of these columns, or else at most `days` before one of them. */
-interface Tie {
-  columns: string[];
-  days: number;
-}
-
-function tieOf(value: string, columns: readonly Column[]): Tie | undefined {
-  const times = columns.filter(({ type }) => /^(date|timestamp(\(\d+\))?)$/.test(type));
-  const tokens = significantTokens(value);
-  const tie: Tie = { columns: [], days: 1 };
-  for (const [at, token] of tokens.entries()) {
-    const isType = syntaxOf(tokens[at - 1]) === "as" && /^(date|timestamp)$/.test(token.name);
-    const isGrain = syntaxOf(tokens[at - 2]) === "date_trunc" && token.name in DAYS_PER_GRAIN;
-    if (isGrain) {
-      tie.days += (DAYS_PER_GRAIN[token.name] ?? 1) - 1;
-    } else if (!isType && isName(token) && times.some(({ name }) => name === token.name)) {
-      tie.columns.push(identifier(token.name));
-    } else if (!isType && !KEEPING_THE_DAY.includes(syntaxOf(token))) {
-      return undefined;
-    }
-  }
-  return { ...tie, columns: unique(tie.columns) };
-}
-
-function isPlainly({ name, type }: Column, value: string): boolean {
-  const tokens = significantTokens(value).filter(({ text }) => text !== "(" && text !== ")");
-  const words = tokens.map((token) => token.name).join(" ");
-  return words === name || words === `cast ${name} as ${type}`;
 }
 
 /** Not one range, since a single late row would make it span the history. */

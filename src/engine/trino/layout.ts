@@ -1,6 +1,8 @@
 // Keeps the tables that a write has touched quick to read, before they are published.
+
 import { identifier, literal } from "../../sql/quote.js";
 import type { Column } from "../../sql/types.js";
+import { bestFilledTime } from "../times-in-tables.js";
 import { type Cluster, placeOf, STORE } from "./places.js";
 import type { State, StoredTable } from "./state.js";
 import type { TrinoWriter } from "./writer.js";
@@ -42,8 +44,8 @@ export async function improveLayout(
 }
 
 /**
- * An increment's keys are mostly recent, so a table goes by its best-filled time column, and within
- * a file by its first text, which is usually the key. One without a time stays in arrival order.
+ * A table goes by its best-filled time column, and within a file by its first text, which is usually
+ * the key. One without a time stays in arrival order.
  */
 async function partition(
   writer: TrinoWriter,
@@ -52,7 +54,8 @@ async function partition(
   table: StoredTable,
 ): Promise<void> {
   const columns = (await writer.describe(`select * from ${name}`)).filter(isPlainlyNamed);
-  const time = await bestFilledTime(writer, name, columns);
+  const times = columns.filter(({ kind }) => kind === "date" || kind === "timestamp");
+  const time = await bestFilledTime(writer, name, times);
   const partitioning = time && (await partitioningBy(writer, name, table.rows, time));
   if (partitioning) {
     const key = columns.find(({ kind }) => kind === "text") ?? time;
@@ -68,19 +71,6 @@ async function partition(
 /** Trino takes no other names in a partitioning. Those that start with _ are Tallyhouse's own. */
 function isPlainlyNamed({ name }: Column): boolean {
   return /^[a-z][a-z0-9_]*$/.test(name);
-}
-
-async function bestFilledTime(writer: TrinoWriter, name: string, columns: readonly Column[]) {
-  const times = columns.filter(({ kind }) => kind === "date" || kind === "timestamp");
-  if (times.length < 2) {
-    return times[0];
-  }
-  const counts = times.map((column, at) => `count(${identifier(column.name)}) as c${at}`);
-  const [row = {}] = await writer.query<Record<string, number>>(
-    `select ${counts.join(", ")} from ${name}`,
-  );
-  const filled = Object.values(row);
-  return times[filled.indexOf(Math.max(...filled))];
 }
 
 async function partitioningBy(writer: TrinoWriter, name: string, rows: number, time: Column) {

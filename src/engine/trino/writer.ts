@@ -1,8 +1,8 @@
 // Writes go straight into the Iceberg tables, past the snapshots that readers are shown. A write
 // that is never published is undone by the next one that opens its table.
 import { randomBytes } from "node:crypto";
-import { selectRows } from "../../sql/clauses.js";
-import { identifier, identifiers, literal } from "../../sql/quote.js";
+import { anyOf, selectRows } from "../../sql/clauses.js";
+import { identifier, identifiers, literal, tableName } from "../../sql/quote.js";
 import { type Column, namesOf } from "../../sql/types.js";
 import type { Embedded } from "../duckdb/embedded.js";
 import { EngineError, type Reader, type Writer } from "../engine.js";
@@ -109,8 +109,19 @@ export function createWriter(workshop: Workshop): TrinoWriter {
       }
     },
     append,
-    focus: async (table, lookups) =>
-      storedTable(table).rows < ROWS_WORTH_FOCUSING ? "true" : focusOnFiles(writer, table, lookups),
+    async find(table, lookups) {
+      const isLarge = storedTable(table).rows >= ROWS_WORTH_FOCUSING;
+      const within = isLarge ? await focusOnFiles(writer, table, lookups) : "true";
+      const tests = lookups.map((one) =>
+        reader.dialect.isAmong(one.values, one.columns, one.among),
+      );
+      return {
+        within,
+        rows: `select * from ${tableName(table)} where ${within} and ${anyOf(tests)}`,
+      };
+    },
+    // Its tables are laid out once they are written.
+    clustered: async (rows) => (typeof rows === "string" ? rows : `select * from ${rows.table}`),
     async describe(sql) {
       const columns = described.get(sql) ?? (await reader.describe(sql));
       described.set(sql, columns);
@@ -127,6 +138,7 @@ export function createWriter(workshop: Workshop): TrinoWriter {
     endGauge: async () => undefined,
     local: async () => (await workshop.local()).writer,
     load: async (table, columns, sql) => loads.add(await workshop.local(), table, columns, sql),
+    loadLater: (table, columns, sql) => writer.load(table, columns, sql),
     async adopt(sql) {
       const table = uniqueName("backlog.adopted");
       const columns = await (await writer.local()).describe(sql);

@@ -104,8 +104,15 @@ function clueOfTidied(engine: Primitives, text: string): string {
   ]);
 }
 
+const FULL_YEAR_FIRST = "^[0-9]{4}";
+
+/** False for most texts that give no `dateClue`, such as "unknown", and far cheaper. */
+export function mayGiveDateClue(engine: Primitives, text: string): string {
+  return `${engine.finds(text, "[0-9０-９]")} and not ${engine.finds(text, FULL_YEAR_FIRST)}`;
+}
+
 export function dateClue(engine: Primitives, text: string): string {
-  const startsWithFullYear = engine.finds(text, "^[0-9]{4}");
+  const startsWithFullYear = engine.finds(text, FULL_YEAR_FIRST);
   return firstOf([
     [
       `not ${startsWithFullYear}`,

@@ -4,7 +4,7 @@ import { literal } from "../../sql/quote.js";
 import { isNumeric, type ValueType } from "../../sql/types.js";
 import { type CluesFound, type Form, type SurveyedColumn, usualSpelling } from "../values.js";
 import { clean } from "./clean.js";
-import { dateClue } from "./days.js";
+import { dateClue, mayGiveDateClue } from "./days.js";
 import { arrayOf, type Branch, firstOf, onlyIf, type Shortcut } from "./expressions.js";
 import { isSerial } from "./moments.js";
 import { numberClue, numberShortcuts } from "./numbers.js";
@@ -45,6 +45,11 @@ function mostlySerials(engine: Primitives, text: string, form: string): string {
   return `2 * count(${serial}) > count(${text})`;
 }
 
+function anyDateClue(engine: Primitives, text: string, form: string): string {
+  const isUnusual = `${form} > ${FORMS.indexOf("year_last")}`;
+  return `count(${onlyIf(`${isUnusual} and ${mayGiveDateClue(engine, text)}`, "1")}) > 0`;
+}
+
 export function findForms(
   engine: Primitives,
   rows: string,
@@ -63,12 +68,16 @@ export function findForms(
   const serials = columns.map(({ type }, at) =>
     isNumeric(type.kind) ? "false" : mostlySerials(engine, `text_${at}`, `form_${at}`),
   );
+  const telling = columns.map(({ type }, at) =>
+    isNumeric(type.kind) ? "false" : anyDateClue(engine, `text_${at}`, `form_${at}`),
+  );
   const names = arrayOf(FORMS.map(literal));
   const forms = shared.map((number) => `(${names})[${number}]`);
   return `
     select _batch as batch,
       ${arrayOf(forms)} as forms,
       ${arrayOf(serials)} as serials,
+      ${arrayOf(telling)} as telling,
       coalesce(bool_or(dotted), false) as dotted
     from (
       select *, ${numbered.join(", ")}, ${anyOf(dotted)} as dotted

@@ -1,6 +1,6 @@
 // Collects messages as the rows of a table, for the engine to read. No message is refused: one that
 // cannot be read becomes a damaged row, and so a reject.
-import type { LocalWriter } from "../../engine/engine.js";
+import type { FileScanner } from "../../engine/engine.js";
 import type { Feed, Source } from "../../project/project.js";
 import type { Truncation } from "../../warehouse/batches.js";
 import { type Delivery, wholeFile } from "../files/delivery.js";
@@ -28,7 +28,7 @@ export interface Origin {
 export interface EventTable {
   add(origin: Origin, message: Message): void;
   addDamaged(origin: Origin, damage: string, text: string): void;
-  deliver(writer: LocalWriter, scratch: string): Promise<Delivery>;
+  deliver(scanner: FileScanner, scratch: string): Promise<Delivery>;
 }
 
 /** In CSV, where only NULL is unquoted. */
@@ -80,13 +80,13 @@ export function createEventTable(source: Source, feed: Feed): EventTable {
     }
   }
 
-  async function deliver(writer: LocalWriter, scratch: string): Promise<Delivery> {
+  async function deliver(scanner: FileScanner, scratch: string): Promise<Delivery> {
     const spool = createSpool({ scratch }, "utf8");
     for (const { text, width } of records) {
       spool.add(`${text}${",".repeat(headers.length - width)}\n`);
     }
     await spool.flush();
-    const scanned = await writer.scanFile({
+    const scanned = await scanner.scanFile({
       format: "records",
       path: spool.path,
       headers: [...OWN_FIELDS, ...headers],

@@ -1,5 +1,5 @@
 import { stat } from "node:fs/promises";
-import { EngineError, type LocalWriter, type Writer } from "../../engine/engine.js";
+import { EngineError, type FileScanner } from "../../engine/engine.js";
 import { readDelimited } from "./delimited/read-delimited.js";
 import { type Delivery, type ReadOptions, wholeFile } from "./delivery.js";
 import { formatOf } from "./formats.js";
@@ -13,7 +13,7 @@ import { damagedFile, refusal } from "./refusal.js";
 import { distinctHeaders } from "./table/names.js";
 
 interface Reading {
-  writer: LocalWriter;
+  scanner: FileScanner;
   spend: Spend;
   /** Ends as the file's name would if it were unpacked. */
   name: string;
@@ -21,22 +21,19 @@ interface Reading {
   depth: number;
 }
 
-/**
- * The tables of a file, as text. The whole file is checked before the first is yielded, so one
- * that is refused yields none.
- */
-export async function* readFile(
-  writer: Writer,
+/** The tables of a file, as text. */
+export async function readFile(
+  scanner: FileScanner,
   path: string,
   options: ReadOptions,
-): AsyncIterable<Delivery> {
+): Promise<Delivery[]> {
   const spend = unpackingBudget((await stat(path)).size, options);
-  const reading = { writer: await writer.local(), spend, name: options.origin, depth: 0 };
-  for (const table of await readTables(reading, path, options)) {
+  const reading = { scanner, spend, name: options.origin, depth: 0 };
+  return (await readTables(reading, path, options)).map((table) => {
     // A piece of a string keeps the whole alive, and these are remembered for thousands of files.
     const { headers, skipped } = table;
-    yield { ...table, ...structuredClone({ headers: distinctHeaders(headers), skipped }) };
-  }
+    return { ...table, ...structuredClone({ headers: distinctHeaders(headers), skipped }) };
+  });
 }
 
 async function readTables(
@@ -44,7 +41,7 @@ async function readTables(
   path: string,
   options: ReadOptions,
 ): Promise<Delivery[]> {
-  const { writer, spend } = reading;
+  const { scanner, spend } = reading;
   const format = await formatOf(path, reading.name, options);
   switch (format.kind) {
     case "delimited":
@@ -53,14 +50,14 @@ async function readTables(
       const { kind, encoding } = format;
       const file = { path, encoding, form: kind === "json" ? kind : ("json-lines" as const) };
       if (options.tableOfEvents) {
-        return readEvents(writer, file, options, options.tableOfEvents);
+        return readEvents(scanner, file, options, options.tableOfEvents);
       }
       return kind === "delimited"
-        ? [await readDelimited(writer, path, encoding, options)]
-        : [await readJson(writer, file, options)];
+        ? [await readDelimited(scanner, path, encoding, options)]
+        : [await readJson(scanner, file, options)];
     }
     case "parquet":
-      return [await readParquet(writer, path, options)];
+      return [await readParquet(scanner, path, options)];
     case "gzip": {
       const inside = { ...deeper(reading, options), name: reading.name.replace(/\.gz$/i, "") };
       return readTables(inside, await gunzip(path, spend, options), options);
@@ -75,7 +72,7 @@ async function readZip(reading: Reading, path: string, options: ReadOptions): Pr
   return withZip(path, reading.spend, options, async (members) => {
     if (isWorkbook(members, options)) {
       const { readWorkbook } = await import("./workbook/read-workbook.js");
-      return readWorkbook(reading.writer, members, reading.spend, options);
+      return readWorkbook(reading.scanner, members, reading.spend, options);
     }
     const inside = deeper(reading, options);
     return readArchive(members, options, (member, ofMember) =>
@@ -95,11 +92,11 @@ function deeper(reading: Reading, options: ReadOptions): Reading {
 }
 
 async function readParquet(
-  writer: LocalWriter,
+  scanner: FileScanner,
   path: string,
   options: ReadOptions,
 ): Promise<Delivery> {
-  const scanned = await writer.scanFile({ format: "parquet", path }).catch((error: unknown) => {
+  const scanned = await scanner.scanFile({ format: "parquet", path }).catch((error: unknown) => {
     if (error instanceof EngineError && error.fault === "statement") {
       const [detail = ""] = error.message.replaceAll(path, options.origin).split("\n");
       throw damagedFile("Parquet file", detail, options);

@@ -1,20 +1,20 @@
 // Appends the tables of one file to `ods`, as one batch.
 import { mkdir, rm } from "node:fs/promises";
-import type { Writer } from "../../engine/engine.js";
+import type { FileScanner, Writer } from "../../engine/engine.js";
 import { isChangeFeed } from "../../project/project.js";
-import { sum } from "../../support/collections.js";
+import { groupBy, sum } from "../../support/collections.js";
 import type { Batch, Part, SeenFile } from "../../warehouse/batches.js";
 import { isUnchanged } from "../feeds/local-files.js";
 import type { Delivery } from "../files/delivery.js";
 import { expectedHeaders } from "../refine/shapes.js";
 import type { Arrival } from "./arrivals.js";
-import { appendToOds } from "./ods.js";
+import { appendToOdsLater, countParts } from "./ods.js";
 import type { News } from "./repeats.js";
 
 export interface Landing {
   run: number;
   clock: string;
-  /** For unpacked copies. It is emptied after each file. */
+  /** For unpacked copies. It is emptied once their rows are stored. */
   scratch: string;
   hashKey: string;
   /** All batches so far, of every source. */
@@ -61,42 +61,59 @@ export async function landFile(
   next: Batch,
   landing: Landing,
 ): Promise<Batch> {
-  await mkdir(landing.scratch, { recursive: true, mode: 0o700 });
   try {
-    const parts = await appendParts(writer, arrival, next.id, landing);
+    const [batch = next] = await counted(writer, [
+      await startLanding(writer, arrival, next, landing),
+    ]);
     if (!(await isUnchanged(arrival))) {
       throw new StillBeingWritten();
     }
-    await (await writer.local()).release([]);
-    return { ...next, parts, received: sum(parts.map((part) => part.rows)) };
+    return batch;
   } finally {
     await rm(landing.scratch, { recursive: true, force: true });
   }
 }
 
-async function appendParts(
+/** The file and the scratch folder must stay as they are until the batch has been `counted`. */
+export async function startLanding(
   writer: Writer,
-  { source, feed, file, path }: Arrival,
-  batch: number,
+  arrival: Arrival,
+  next: Batch,
   { scratch, hashKey, batches }: Landing,
-): Promise<Part[]> {
-  const deliveries = readForFeed(writer, { source, feed, file, path }, scratch);
+): Promise<Batch> {
+  const { source, feed, file } = arrival;
+  await mkdir(scratch, { recursive: true, mode: 0o700 });
   const parts: Part[] = [];
-  for await (const delivery of deliveries) {
-    const part = nextPart(batches) + parts.length;
-    parts.push(await appendToOds(writer, delivery, { source, feed, file, batch, part, hashKey }));
+  for (const delivery of await readForFeed(await writer.local(), arrival, scratch)) {
+    const place = { batch: next.id, part: nextPart(batches) + parts.length };
+    parts.push(await appendToOdsLater(writer, delivery, { source, feed, file, ...place, hashKey }));
   }
-  return parts;
+  return { ...next, parts };
 }
 
-export async function* readForFeed(
-  writer: Writer,
+/** The same batches, with the numbers of their rows. */
+export async function counted(writer: Writer, started: readonly Batch[]): Promise<Batch[]> {
+  const counts = new Map<number, number>();
+  for (const alike of groupBy(started, ({ source }) => source)) {
+    const parts = alike.flatMap((batch) => batch.parts);
+    for (const [id, rows] of await countParts(writer, alike[0].source, parts)) {
+      counts.set(id, rows);
+    }
+  }
+  return started.map((batch) => {
+    const parts = batch.parts.map((part) => ({ ...part, rows: counts.get(part.id) ?? 0 }));
+    return { ...batch, parts, received: sum(parts.map((part) => part.rows)) };
+  });
+}
+
+export async function readForFeed(
+  scanner: FileScanner,
   { source, feed, file, path }: Pick<Arrival, "source" | "feed" | "file" | "path">,
   scratch: string,
-): AsyncIterable<Delivery> {
+): Promise<Delivery[]> {
   const { readFile } = await import("../files/read-file.js");
   const events = isChangeFeed(feed) ? await import("../events/event-table.js") : undefined;
-  yield* readFile(writer, path, {
+  return readFile(scanner, path, {
     origin: file,
     scratch,
     expectedHeaders: expectedHeaders(source, feed),

@@ -1,24 +1,14 @@
-// Takes new files and rows into `ods`, each in one commit with the record that it was read. One that cannot
-// be taken does not stop the others.
-import { rm } from "node:fs/promises";
-import { type Engine, EngineError, type Writer } from "../../engine/engine.js";
+import { type Engine, EngineError } from "../../engine/engine.js";
 import { isRemoteFeed, isTableFeed, type Project, type Source } from "../../project/project.js";
 import { messageOf, type Problem, TallyhouseError } from "../../support/problem.js";
-import {
-  BATCHES,
-  type Batch,
-  FILES,
-  type Received,
-  readReceived,
-  type SeenFile,
-} from "../../warehouse/batches.js";
-import { addRecords, putRecords } from "../../warehouse/records.js";
+import { type Batch, type Received, readReceived } from "../../warehouse/batches.js";
 import { isUnchanged, unfinishedAmong } from "../feeds/local-files.js";
 import type { TypedRange } from "../table-feeds/cursor.js";
-import { type Arrival, findArrivals, inspectArrival } from "./arrivals.js";
-import { type Landing, landFile, nextBatch, StillBeingWritten } from "./land-file.js";
-import { noticesFor, skipNotices, unfinishedNotice } from "./notices.js";
+import { type Arrival, findArrivals } from "./arrivals.js";
+import { type Landing, StillBeingWritten } from "./land-file.js";
+import { unfinishedNotice } from "./notices.js";
 import { prepareOds } from "./prepare.js";
+import { BadFile, takeFiles } from "./take-files.js";
 
 const MOST_FILES_PER_COMMIT = 200;
 const MOST_BYTES_PER_COMMIT = 256 * 2 ** 20;
@@ -36,11 +26,6 @@ export interface Landed {
   /** Files that could not be taken, by source. They are tried again by the next run. */
   refusals: Map<string, Problem[]>;
   warnings: Problem[];
-}
-
-/** What one commit adds, besides the rows. */
-interface Taken extends Pick<Landed, "batches" | "warnings"> {
-  files: SeenFile[];
 }
 
 export async function land(
@@ -86,29 +71,6 @@ async function landFiles(
 ): Promise<void> {
   const unfinished = await unfinishedAmong(arrivals);
 
-  async function take(writer: Writer, listed: Arrival, taken: Taken): Promise<void> {
-    options.onStart(listed.file);
-    const stamp = listed.download ? await listed.download() : listed.stamp;
-    if (stamp === undefined || unfinished.has(listed.path)) {
-      throw new StillBeingWritten();
-    }
-    const arrival = { ...listed, stamp };
-    const batches = [...received.batches, ...landed.batches, ...taken.batches];
-    const { seen, earlier, verdict } = await inspectArrival(arrival, arrivals, batches);
-    if (verdict.kind === "news") {
-      const landing = { ...options, batches };
-      const batch = await landFile(writer, arrival, nextBatch(seen, verdict, landing), landing);
-      taken.batches.push(batch);
-      taken.warnings.push(...noticesFor(arrival.source, arrival.feed, batch, earlier));
-    } else {
-      taken.warnings.push(...skipNotices(arrival, verdict));
-    }
-    taken.files.push(seen);
-    if (arrival.download) {
-      await rm(arrival.path);
-    }
-  }
-
   async function passOver(arrival: Arrival, error: unknown): Promise<void> {
     const problems = problemsOf(error, arrival);
     if (error instanceof StillBeingWritten || !(await isUnchanged(arrival))) {
@@ -121,30 +83,31 @@ async function landFiles(
   const groups = inGroups(arrivals);
   for (let group = groups.shift(); group; group = groups.shift()) {
     const files = group;
-    const taken: Taken = { batches: [], files: [], warnings: [] };
+    const batches = [...received.batches, ...landed.batches];
+    const errand = { ...options, batches, arrivals, unfinished };
     try {
-      await engine.write(async (writer) => {
-        for (const arrival of files) {
-          await take(writer, arrival, taken);
-        }
-        await addRecords(writer, BATCHES, taken.batches);
-        await putRecords(writer, FILES, taken.files);
-      });
+      const taken = await engine.write((writer) => takeFiles(writer, files, errand));
       landed.batches.push(...taken.batches);
       landed.warnings.push(...taken.warnings);
     } catch (error) {
-      // A bad file spoils the whole commit, so those before and after it get commits of their own.
-      const at = taken.files.length;
-      const culprit = files[at];
-      if (!culprit) {
+      // A bad file spoils the whole commit, so the others get commits of their own.
+      if (!(error instanceof BadFile)) {
         throw error;
       }
-      await passOver(culprit, error);
-      groups.unshift(
-        ...[files.slice(0, at), files.slice(at + 1)].filter((rest) => rest.length > 0),
-      );
+      const { suspects, cause } = error;
+      if (suspects.length === 1) {
+        await passOver(suspects[0], cause);
+      }
+      groups.unshift(...around(files, suspects));
     }
   }
+}
+
+/** Leaves out a lone suspect, and parts several into halves. */
+function around(files: readonly Arrival[], suspects: BadFile["suspects"]): Arrival[][] {
+  const middle = files.indexOf(suspects[suspects.length >> 1] ?? suspects[0]);
+  const rest = suspects.length === 1 ? middle + 1 : middle;
+  return [files.slice(0, middle), files.slice(rest)].filter((group) => group.length > 0);
 }
 
 export function refuse({ refusals }: Landed, { name }: Source, problems: readonly Problem[]): void {

@@ -1,4 +1,5 @@
 // Appends one file's rows to `ods`, as text.
+
 import type { Writer } from "../../engine/engine.js";
 import type { Feed, Source } from "../../project/project.js";
 import { selectRows } from "../../sql/clauses.js";
@@ -7,6 +8,7 @@ import { columnOf, namesOf } from "../../sql/types.js";
 import type { Part } from "../../warehouse/batches.js";
 import type { Delivery } from "../files/delivery.js";
 import { columnName } from "../headers.js";
+import { isInParts } from "../refine/shapes.js";
 import { EVENT_COLUMNS, odsTable } from "../tables.js";
 import { refuseUnknownTable, storedCell, storedText, withPersonalMarked } from "./personal.js";
 
@@ -36,8 +38,38 @@ export interface Destination {
 export async function appendToOds(
   writer: Writer,
   delivery: Delivery,
-  { source, feed, file, batch, part: id, hashKey, linesBefore = 0 }: Destination,
+  destination: Destination,
 ): Promise<Part> {
+  const { part, load } = await prepareLoad(writer, delivery, destination);
+  return { ...part, rows: await (delivery.isStaged ? writer.append : writer.load)(...load) };
+}
+
+/** What the delivery selects from must last until `countParts` has told the part's rows. */
+export async function appendToOdsLater(
+  writer: Writer,
+  delivery: Delivery,
+  destination: Destination,
+): Promise<Part> {
+  const { part, load } = await prepareLoad(writer, delivery, destination);
+  await writer.loadLater(...load);
+  return part;
+}
+
+/** By the part's id. One without rows is left out. */
+export async function countParts(writer: Writer, source: string, parts: readonly Part[]) {
+  const counts = await writer.query<{ id: number; total: number }>(`
+    select _part as id, count(*) as total
+    from ${tableName(odsTable(source))}
+    where ${isInParts(parts)}
+    group by _part`);
+  return new Map(counts.map(({ id, total }) => [id, total]));
+}
+
+async function prepareLoad(
+  writer: Writer,
+  delivery: Delivery,
+  { source, feed, file, batch, part: id, hashKey, linesBefore = 0 }: Destination,
+): Promise<{ part: Part; load: Parameters<Writer["load"]> }> {
   const { member, sheet, delimiter, skipped, events } = delivery;
   const origin = [file, member, sheet].filter((name) => name !== null).join(" › ");
   const headers = delivery.headers.map((header) => ({ header, column: storedName(header) }));
@@ -70,12 +102,8 @@ export async function appendToOds(
   );
   const ids = [batch, id, `${linesBefore} + _line`].map((value) => `cast(${value} as bigint)`);
   const values = [...ids, "_damage", storedText(dialect, source), ...namesOf(ofEvents), ...cells];
-  const rows = await (delivery.isStaged ? writer.append : writer.load)(
-    table,
-    namesOf([...OWN_COLUMNS, ...columns]),
-    `select ${values.join(", ")} from (${delivery.sql}) as delivered`,
-  );
-  return { ...part, rows };
+  const sql = `select ${values.join(", ")} from (${delivery.sql}) as delivered`;
+  return { part, load: [table, namesOf([...OWN_COLUMNS, ...columns]), sql] };
 }
 
 /** No header comes to a name with a hyphen by itself, so these cannot meet another's. */

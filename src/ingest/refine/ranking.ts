@@ -1,4 +1,5 @@
 // Which of a key's rows wins.
+import type { Writer } from "../../engine/engine.js";
 import {
   canLoseRows,
   type Source,
@@ -10,13 +11,14 @@ import { identifier, identifiers } from "../../sql/quote.js";
 import { namesOf } from "../../sql/types.js";
 import { BATCHES } from "../../warehouse/batches.js";
 import type { Context } from "../../warehouse/context.js";
-import { arrivalColumns, contenderList, IS_REMOVAL, isUnchanged } from "../tables.js";
+import { arrivalColumns, contenderList, hasFate, IS_REMOVAL, isUnchanged } from "../tables.js";
 import { defaultOf, takesDefaultLate } from "./typing.js";
 
 /** Later than any batch. */
 const PRESENT_ERA = Number.MAX_SAFE_INTEGER;
 
 export const REMOVES = `coalesce(${IS_REMOVAL}, false)`;
+const IS_GONE = "_deletes or _ended_by is not null";
 const BEFORE = "rows between unbounded preceding and 1 preceding";
 const ONWARDS = "rows between current row and unbounded following";
 
@@ -110,11 +112,14 @@ function soFar(source: Source): string {
     rows between unbounded preceding and current row)`;
 }
 
+function mayLeaveOut(source: Source): boolean {
+  return source.feeds.some(({ format }) => format === "debezium");
+}
+
 /** A text that Debezium left out is that of the row before, even if that is NULL. */
 function withLeftOut({ dialect }: Context, source: Source, column: SourceColumn): string {
   const name = identifier(column.name);
-  const mayLack = source.feeds.some(({ format }) => format === "debezium");
-  if (!mayLack || column.type.kind !== "text" || source.key.includes(column.name)) {
+  if (!mayLeaveOut(source) || column.type.kind !== "text" || source.key.includes(column.name)) {
     return name;
   }
   const given = `case when not ${isUnchanged(column.name)} then array[${name}] end`;
@@ -150,14 +155,13 @@ function winnerFirst(source: Source): string {
 /** Gives each contender its fate. `contenders` has `_is_alias`, and all rows that matter of its keys. */
 export function selectRanked(context: Context, source: Source, contenders: string): string {
   const list = contenderList(source);
-  const isGone = "_deletes or _ended_by is not null";
   if (source.key.length === 0) {
-    const fate = `case when ${isGone} then 'deleted' else 'kept' end`;
+    const fate = `case when ${IS_GONE} then 'deleted' else 'kept' end`;
     return `select ${list}, ${fate} as _fate from ${contenders} as contenders`;
   }
   const merges = source.keep === "latest_non_null";
   const rank = `row_number() over (partition by ${identifiers(source.key)} order by ${winnerFirst(source)})`;
-  const fate = `case when ${rank} > 1 then 'duplicate' when ${isGone} then 'deleted' else '${merges ? "merged" : "kept"}' end`;
+  const fate = `case when ${rank} > 1 then 'duplicate' when ${IS_GONE} then 'deleted' else '${merges ? "merged" : "kept"}' end`;
   const ordered = withErasAndLives(source, contenders);
   const arrival = identifiers(namesOf(arrivalColumns(source)));
   if (!merges) {
@@ -176,4 +180,44 @@ export function selectRanked(context: Context, source: Source, contenders: strin
       `select ${list}, _fate from ranked`,
       `select ${arrival}, ${values.map((_, at) => `_value_${at}`).join(", ")}, 'kept' from ranked where _fate = 'merged'`,
     ])}`;
+}
+
+/** Whether ranking changes nothing of a row but its fate. */
+export function canRankInPlace(source: Source): boolean {
+  return source.key.length > 0 && source.keep !== "latest_non_null" && !mayLeaveOut(source);
+}
+
+/**
+ * Selects what `selectRanked` does, but sorts only the rows that may share their key. The order of
+ * arrival, which is roughly that of time, is then the order of the stored rows.
+ */
+export async function rankInPlace(
+  writer: Writer,
+  context: Context,
+  source: Source,
+  contenders: string,
+): Promise<string> {
+  const digest = context.dialect.hash(source.key.map(identifier));
+  const shared = await writer.stage(`
+    select ${digest} as digest from ${contenders} as contenders
+    group by 1
+    having count(*) > 1`);
+  const rivals = `(
+    select * from ${contenders} as contenders
+    where ${digest} in (select digest from ${shared.table})
+  )`;
+  const losers = await writer.stage(`
+    select _part as _lost_part, _line as _lost_line
+    from (${selectRanked(context, source, rivals)}) as ranked
+    where ${hasFate("duplicate")}`);
+  return `
+    select
+      ${contenderList(source)},
+      case
+        when _lost_line is not null then 'duplicate'
+        when ${IS_GONE} then 'deleted'
+        else 'kept'
+      end as _fate
+    from ${contenders} as contenders
+    left join ${losers.table} as losers on _lost_part = _part and _lost_line = _line`;
 }

@@ -1,8 +1,9 @@
 // Decides the fate of a source's rows. It only stages; `store.ts` writes the outcome.
 
 import type { Staged, Writer } from "../../engine/engine.js";
+import { MANY_ROWS } from "../../engine/many-rows.js";
 import { canLoseRows, LOADS, type Source, takesDeletions } from "../../project/project.js";
-import { anyOf, isIn, unionAll } from "../../sql/clauses.js";
+import { isIn, unionAll } from "../../sql/clauses.js";
 import { identifiers, tableName } from "../../sql/quote.js";
 import { namesOf } from "../../sql/types.js";
 import { failure } from "../../support/problem.js";
@@ -23,7 +24,7 @@ import {
 import { holdsByContent, isSnapshot, withdrawnAmong } from "./admission.js";
 import { cameAsAlias } from "./aliases.js";
 import { endsRows, findGone } from "./images.js";
-import { selectRanked } from "./ranking.js";
+import { canRankInPlace, rankInPlace, selectRanked } from "./ranking.js";
 import { type Reading, readBatches, requireFeed } from "./reading.js";
 import { type Endings, endedBy, findEndings } from "./snapshots.js";
 import { findTruncated, truncates } from "./truncations.js";
@@ -41,7 +42,7 @@ export interface Refinement {
 }
 
 export interface Published extends Staged {
-  /** What `Writer.focus` gave for them. */
+  /** What `Writer.find` gave for them. */
   within: string;
 }
 
@@ -123,8 +124,12 @@ export async function refine(
   )`;
   const admitted = batches.filter(({ standing }) => standing === "admitted");
   if (isWhole) {
-    const after = selectRefined(context, source, admitted, arrived, [], endings);
-    return { batches, read, reading, after };
+    const contenders = contendersOf(context, source, admitted, arrived, [], endings);
+    const ranked =
+      reading.rows.rows >= MANY_ROWS && canRankInPlace(source)
+        ? await rankInPlace(writer, context, source, contenders)
+        : selectRanked(context, source, contenders);
+    return { batches, read, reading, after: withUnsound(source, ranked, arrived) };
   }
   const leaving = standsAs(
     "withdrawn",
@@ -141,13 +146,9 @@ export async function refine(
   const staying = `
     select ${contenderList(source)} from ${before.table}
     where ${isContender(source)} and not ${isIn("_batch", leaving)}`;
-  return {
-    batches,
-    read,
-    reading,
-    before,
-    after: selectRefined(context, source, admitted, arrived, [staying], endings),
-  };
+  const contenders = contendersOf(context, source, admitted, arrived, [staying], endings);
+  const after = withUnsound(source, selectRanked(context, source, contenders), arrived);
+  return { batches, read, reading, before, after };
 }
 
 function withStandings(
@@ -250,28 +251,22 @@ async function stageTouched(
       ? `select ${list} from ${table} where ${isAmong(writer.dialect, ROW_ID, ending.rows)}`
       : `select ${list} from ${ending.rows} as ending`,
   );
-  const conditions: string[] = [];
+  const isLeaving = isIn("_batch", leaving);
   if (source.key.length > 0) {
     keys.push(`select ${list} from ${arrived} as arrived where _fate is null`);
   }
   if (leaving.length > 0) {
-    const isLeaving = isIn("_batch", leaving);
     keys.push(`select ${list} from ${table} where ${isLeaving}`);
-    conditions.push(isLeaving);
   }
-  let within = "false";
-  if (keys.length > 0) {
-    const among = `(${unionAll(keys)})`;
-    const hasKey = isAmong(writer.dialect, key, among);
-    conditions.push(`${inPlay} and ${hasKey}`);
-    within = await writer.focus(name, [lookupBy(key, among)]);
-  }
-  const isTouched = anyOf(conditions);
-  const rows = await writer.stage(`select * from ${table} where ${within} and ${isTouched}`);
-  return { ...rows, within };
+  const { rows, within } =
+    keys.length > 0
+      ? await writer.find(name, [lookupBy(key, `(${unionAll(keys)})`)])
+      : { rows: `select * from ${table} where false`, within: "false" };
+  const touched = `select * from (${rows}) as found where ${isLeaving} or ${inPlay}`;
+  return { ...(await writer.stage(touched)), within };
 }
 
-function selectRefined(
+function contendersOf(
   context: Context,
   source: Source,
   admitted: readonly Batch[],
@@ -286,13 +281,16 @@ function selectRefined(
   ]);
   const isAlias = cameAsAlias(context, source, admitted) ?? "false";
   const asArrived = namesOf(arrivalColumns(source)).filter((name) => name !== "_ended_by");
-  const contenders = `(
+  return `(
     select ${asArrived.join(", ")}, ${endedBy(endings, "sound")} as _ended_by,
       ${isAlias} as _is_alias, ${identifiers(namesOf(source.columns))}
     from (${sound}) as sound
   )`;
+}
+
+function withUnsound(source: Source, ranked: string, arrived: string): string {
   return unionAll([
-    `select * from (${selectRanked(context, source, contenders)}) as ranked`,
-    `select ${list}, _fate from ${arrived} as arrived where _fate is not null`,
+    `select * from (${ranked}) as ranked`,
+    `select ${contenderList(source)}, _fate from ${arrived} as arrived where _fate is not null`,
   ]);
 }

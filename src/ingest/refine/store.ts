@@ -1,6 +1,6 @@
 // Writes a source's refined rows, and gives the changes of its tables in `dwd`.
 
-import type { Writer } from "../../engine/engine.js";
+import type { Staged, Writer } from "../../engine/engine.js";
 import type { Source } from "../../project/project.js";
 import { identifiers, tableName } from "../../sql/quote.js";
 import { renderSql } from "../../sql/render.js";
@@ -12,6 +12,7 @@ import {
   type Change,
   difference,
   haveSameColumns,
+  isAmong,
   replaceRows,
   replaceTable,
   rowsAmong,
@@ -35,6 +36,8 @@ import { mapFor } from "./code-maps.js";
 import { selectHistory } from "./history.js";
 import { type Published, type Refinement, refine } from "./refine.js";
 import { storeRejects, unmappedCodes } from "./rejects.js";
+
+const FEW_OF_ALL = 0.1;
 
 export interface StoredSource {
   current: Change;
@@ -154,17 +157,12 @@ async function storeRows(
   writer: Writer,
   context: Context,
   source: Source,
-  { table: before, within }: Published,
+  published: Published,
   sql: string,
 ) {
+  const before = published.table;
   const after = await writer.stage(sql);
-  await replaceRows(writer, refinedTable(source.name), {
-    columns: namesOf(refinedColumns(source)),
-    before,
-    after,
-    identity: ROW_ID,
-    within,
-  });
+  await replaceRefined(writer, source, published, after);
   const current = await writer.stage(
     difference(
       namesOf(source.columns),
@@ -186,4 +184,27 @@ async function storeRows(
     identity: source.key,
   });
   return { current, history, written: after.table };
+}
+
+/** Where nearly all rows are new, finding the few that stay the same costs more than writing them. */
+async function replaceRefined(writer: Writer, source: Source, before: Published, after: Staged) {
+  const table = refinedTable(source.name);
+  const columns = namesOf(refinedColumns(source));
+  const { within } = before;
+  if (before.rows > FEW_OF_ALL * after.rows) {
+    await replaceRows(writer, table, {
+      columns,
+      before: before.table,
+      after,
+      identity: ROW_ID,
+      within,
+    });
+    return;
+  }
+  if (before.rows > 0) {
+    await writer.remove(table, `${within} and ${isAmong(writer.dialect, ROW_ID, before.table)}`);
+  }
+  if (after.rows > 0) {
+    await writer.append(table, columns, `select ${identifiers(columns)} from ${after.table}`);
+  }
 }

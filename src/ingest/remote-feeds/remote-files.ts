@@ -25,7 +25,7 @@ export async function openRemoteFiles(
   { scratch, reload }: LandOptions,
   landed: Landed,
 ): Promise<RemoteFiles> {
-  // The scratch folder itself is emptied after each file.
+  // The scratch folder itself is emptied while downloads wait.
   const folder = `${scratch}-downloads`;
   const stores = new Map<Connection, Promise<Store>>();
   const newPath = () => join(folder, randomUUID());

@@ -1,4 +1,5 @@
 // Takes the body of one HTTP load into `ods`, in one commit with its label.
+
 import type { Writer } from "../../engine/engine.js";
 import { isChangeFeed, type Source } from "../../project/project.js";
 import { literal } from "../../sql/quote.js";
@@ -9,7 +10,8 @@ import { BATCHES, type Batch, type Part } from "../../warehouse/batches.js";
 import { addRecords, readRecords } from "../../warehouse/records.js";
 import { LABELS } from "../../warehouse/streams.js";
 import type { Delivery } from "../files/delivery.js";
-import { type Landing, readForFeed } from "../landing/land-file.js";
+import type { Landing } from "../landing/land-file.js";
+import { readForFeed } from "../landing/land-file.js";
 import { noticesFor } from "../landing/notices.js";
 import { appendToOds } from "../landing/ods.js";
 import { refuseUnknownTable } from "../landing/personal.js";
@@ -49,10 +51,11 @@ export async function landLoad(
   }
   const feed = source.loads;
   const file = label === undefined ? "load" : `load ${label}`;
-  const deliveries: Delivery[] = [];
-  for await (const delivery of readForFeed(writer, { source, feed, file, path }, landing.scratch)) {
-    deliveries.push(delivery);
-  }
+  const deliveries = await readForFeed(
+    await writer.local(),
+    { source, feed, file, path },
+    landing.scratch,
+  );
   const inflow = { ...landing, source, feed, file };
   const { batch, warnings } = deliveries.every((delivery) => canJoinStream(source, delivery))
     ? await joinStream(writer, deliveries, inflow, label)

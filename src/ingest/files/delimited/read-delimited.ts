@@ -1,4 +1,4 @@
-import type { LocalWriter } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import { counted } from "../../../support/words.js";
 import { type Delivery, type ReadOptions, wholeFile } from "../delivery.js";
 import { refusal } from "../refusal.js";
@@ -29,7 +29,7 @@ const NO_ROWS = `
  * stray quote. So it gets a copy in which every line is one sound record.
  */
 export async function readDelimited(
-  writer: LocalWriter,
+  scanner: FileScanner,
   path: string,
   encoding: string,
   options: ReadOptions,
@@ -54,7 +54,7 @@ export async function readDelimited(
   await spool.flush();
 
   const { header, width, delimiter } = copier.layout;
-  const scanned = await writer.scanFile({
+  const scanned = await scanner.scanFile({
     format: "delimited",
     path: spool.path,
     headers: header.cells.slice(0, width),
@@ -62,7 +62,7 @@ export async function readDelimited(
     longestRecord: spool.longestRecord(),
   });
   const table = { ...wholeFile(scanned), delimiter, skipped };
-  return withSumsChecked(writer, table, ending, [...scanned.headers.keys()]);
+  return withSumsChecked(scanner, table, ending, [...scanned.headers.keys()]);
 }
 
 function blankFile(window: TextWindow, options: ReadOptions): Delivery {

@@ -1,4 +1,4 @@
-import type { Reader } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import type { ScannedFile } from "../../../engine/flat-file.js";
 import { groupBy } from "../../../support/collections.js";
 import { looseName } from "../../headers.js";
@@ -14,7 +14,10 @@ type Spellings = readonly [Key, ...Key[]];
  * Makes one column of keys that differ only in case or spacing. They stay apart if a record gives
  * them different values, as in formats where `t` and `T` are two things.
  */
-export async function withSpellingsJoined(reader: Reader, file: ScannedFile): Promise<ScannedFile> {
+export async function withSpellingsJoined(
+  scanner: FileScanner,
+  file: ScannedFile,
+): Promise<ScannedFile> {
   const keys = file.headers.map((header, at) => ({ header, column: `c${at}` }));
   const groups = groupBy(keys, ({ header }) => looseName(header) || header);
   const doubtful = groups.filter((group) => group.length > 1);
@@ -22,7 +25,7 @@ export async function withSpellingsJoined(reader: Reader, file: ScannedFile): Pr
     return file;
   }
   const tests = doubtful.map((group, at) => `bool_or(${disagreement(group)}) as clash_${at}`);
-  const [found] = await reader.query(`select ${tests.join(", ")} from (${file.sql}) as records`);
+  const [found] = await scanner.query(`select ${tests.join(", ")} from (${file.sql}) as records`);
   const clashing = doubtful.filter((_, at) => found?.[`clash_${at}`] === true);
   const columns = groups
     .flatMap((group): Spellings[] =>

@@ -1,6 +1,6 @@
 // A file of change events: each record is taken as a topic's message would be.
 
-import type { LocalWriter } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import { DAMAGE_MARK, LINE_MARK, NUMBER_END } from "../../../engine/flat-file.js";
 import type { EventTable } from "../../events/event-table.js";
 import type { Delivery, ReadOptions } from "../delivery.js";
@@ -11,7 +11,7 @@ import type { JsonFile } from "./read-json.js";
 
 /** Gives one table for each window of the file, so that only so much is in memory. */
 export async function readEvents(
-  writer: LocalWriter,
+  scanner: FileScanner,
   { path, encoding, form }: JsonFile,
   options: ReadOptions,
   newTable: () => EventTable,
@@ -37,7 +37,7 @@ export async function readEvents(
   const copy = (form === "json" ? createDocumentCopier : createLineCopier)({ add }, options);
   for await (const window of textWindows(path, encoding)) {
     copy(window);
-    deliveries.push(await table.deliver(writer, options.scratch));
+    deliveries.push(await table.deliver(scanner, options.scratch));
     table = newTable();
   }
   return deliveries;

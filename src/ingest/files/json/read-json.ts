@@ -1,4 +1,4 @@
-import type { LocalWriter } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import { type Delivery, type ReadOptions, wholeFile } from "../delivery.js";
 import { MOST_COLUMNS, tooWide } from "../limits.js";
 import { createSpool } from "../spool.js";
@@ -15,7 +15,7 @@ export interface JsonFile {
 
 /** Both forms of JSON reach the engine as one record to a line. */
 export async function readJson(
-  writer: LocalWriter,
+  scanner: FileScanner,
   { path, encoding, form }: JsonFile,
   options: ReadOptions,
 ): Promise<Delivery> {
@@ -25,7 +25,7 @@ export async function readJson(
     copy(window);
     await spool.flush();
   }
-  const scanned = await writer.scanFile({
+  const scanned = await scanner.scanFile({
     format: "json-lines",
     path: spool.path,
     longestRecord: spool.longestRecord(),
@@ -34,5 +34,5 @@ export async function readJson(
   if (scanned.headers.length > MOST_COLUMNS) {
     throw tooWide(options);
   }
-  return wholeFile(await withSpellingsJoined(writer, scanned));
+  return wholeFile(await withSpellingsJoined(scanner, scanned));
 }

@@ -1,5 +1,5 @@
 // A total without a plain label looks like a row of data. Only adding up tells them apart.
-import type { Reader } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import { type DecimalMark, usualSpelling } from "../../../engine/values.js";
 import { literal } from "../../../sql/quote.js";
 import type { ValueType } from "../../../sql/types.js";
@@ -26,7 +26,7 @@ export interface Ending {
 }
 
 interface Summing {
-  reader: Reader;
+  scanner: FileScanner;
   table: Delivery;
   /** For each of the table's columns, its place among a row's cells. */
   positions: readonly number[];
@@ -42,12 +42,12 @@ export function mayBeTotal(row: RawRow, header: RawRow): boolean {
 
 /** Skips the suspect if it adds up, and marks the skipped totals that do not. */
 export async function withSumsChecked(
-  reader: Reader,
+  scanner: FileScanner,
   found: Delivery,
   { suspect, totals, sectionStart }: Ending,
   positions: readonly number[],
 ): Promise<Delivery> {
-  const summing = { reader, table: found, positions, sectionStart };
+  const summing = { scanner, table: found, positions, sectionStart };
   if (suspect && (await addsUp(summing, suspect))) {
     summing.table = withoutRow(found, suspect);
   }
@@ -80,7 +80,7 @@ async function addsUp(summing: Summing, row: RawRow): Promise<boolean | undefine
   for (const amount of amounts.slice(0, MOST_COLUMNS_SUMMED)) {
     for (const mark of MARKS) {
       const sql = selectIsSum(summing, row, amount, mark);
-      const [found] = await summing.reader.query<{ is_sum: boolean | null }>(sql);
+      const [found] = await summing.scanner.query<{ is_sum: boolean | null }>(sql);
       if (found?.is_sum) {
         return true;
       }
@@ -91,12 +91,12 @@ async function addsUp(summing: Summing, row: RawRow): Promise<boolean | undefine
 }
 
 function selectIsSum(
-  { reader, table, sectionStart }: Summing,
+  { scanner, table, sectionStart }: Summing,
   row: RawRow,
   { column, stated }: { column: string; stated: string },
   decimalMark: DecimalMark,
 ): string {
-  const { values } = reader.dialect;
+  const { values } = scanner.dialect;
   const spelling = { ...usualSpelling("UTC"), round: true, decimalMark };
   const fewest = hasTotalLikeLabel(row) ? 1 : FEWEST_SUMMED_UNLABELLED;
   const isSumOf = (rows: string) => `(

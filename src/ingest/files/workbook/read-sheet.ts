@@ -1,4 +1,4 @@
-import type { LocalWriter } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import type { Delivery, ReadOptions } from "../delivery.js";
 import type { Spend } from "../packing/budget.js";
 import { createSpool, type Spool } from "../spool.js";
@@ -21,7 +21,7 @@ export interface SheetTable {
 
 /** Reads the table of a sheet. There is none if it is empty, or lacks the feed's header row. */
 export async function readSheet(
-  writer: LocalWriter,
+  scanner: FileScanner,
   { book, sheet, spend }: { book: Book; sheet: Sheet; spend: Spend },
   options: ReadOptions,
 ): Promise<SheetTable | undefined> {
@@ -66,7 +66,7 @@ export async function readSheet(
   const { header, used } = copier;
   const columns = [...used].sort((one, other) => one - other);
   const width = Math.max(0, ...columns) + 1;
-  const scanned = await writer.scanFile({
+  const scanned = await scanner.scanFile({
     format: "delimited",
     path: spool.path,
     headers: [...LEADING_FIELDS, ...new Array<string>(width).fill("")],
@@ -80,7 +80,7 @@ export async function readSheet(
   const headers = columns.map((column) => header.cells[column] ?? "");
   const delivery = { headers, sql, member: null, sheet: sheet.name, delimiter: null, skipped };
   return {
-    delivery: await withSumsChecked(writer, delivery, ending, columns),
+    delivery: await withSumsChecked(scanner, delivery, ending, columns),
     rows: copier.rows(),
   };
 }

@@ -1,4 +1,4 @@
-import type { LocalWriter } from "../../../engine/engine.js";
+import type { FileScanner } from "../../../engine/engine.js";
 import { groupBy } from "../../../support/collections.js";
 import { listed, suggest } from "../../../support/words.js";
 import { looseName } from "../../headers.js";
@@ -21,7 +21,7 @@ const NO_HEADER_ROW = "a sheet with nothing on the feed's `header_row`";
  * in memory, or lose 1904 dates, error cells and the digits of long numbers.
  */
 export async function readWorkbook(
-  writer: LocalWriter,
+  scanner: FileScanner,
   members: readonly Member[],
   spend: Spend,
   options: ReadOptions,
@@ -34,7 +34,7 @@ export async function readWorkbook(
   const tables: SheetTable[] = [];
   const headless: Sheet[] = [];
   for (const sheet of sheets) {
-    const table = await readSheet(writer, { book, sheet, spend }, options);
+    const table = await readSheet(scanner, { book, sheet, spend }, options);
     if (table) {
       tables.push(table);
     } else if (options.headerRow !== undefined) {

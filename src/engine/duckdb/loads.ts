@@ -1,0 +1,61 @@
+// One thread reads a file, since it numbers the lines. So files wait for each other, and one
+// statement stores several side by side.
+import { unionAll } from "../../sql/clauses.js";
+import { groupBy } from "../../support/collections.js";
+import type { LocalWriter } from "../engine.js";
+import { execute, type Session } from "./session.js";
+
+const MOST_WAITING = 32;
+
+/** These do not look at the rows of the warehouse's tables. */
+const BLIND: readonly string[] = ["local", "describe", "scanFile"];
+
+type Method = (...args: never[]) => Promise<unknown>;
+
+interface Load {
+  table: string;
+  columns: readonly string[];
+  sql: string;
+}
+
+/** Lets `loadLater` wait. `flush` must be called before the commit. */
+export function withWaitingLoads(writer: LocalWriter, { instance }: Session) {
+  const waiting: Load[] = [];
+
+  async function flush(): Promise<void> {
+    for (const alike of groupBy(waiting.splice(0), ({ table, columns }) => [table, columns])) {
+      const [{ table, columns }] = alike;
+      const sql = unionAll(alike.map((load) => `select * from (${load.sql})`));
+      const store = () => writer.append(table, columns, sql);
+      await (alike.length > 1 ? inAnyOrder(store) : store());
+    }
+  }
+
+  // The setting is the whole instance's. A reader that meets it loses only an order it did not ask for.
+  async function inAnyOrder(work: () => Promise<unknown>): Promise<void> {
+    const aside = await instance.connect();
+    try {
+      await execute(aside, "set preserve_insertion_order = false");
+      await work();
+    } finally {
+      await execute(aside, "reset preserve_insertion_order").finally(() => aside.closeSync());
+    }
+  }
+
+  async function loadLater(table: string, columns: readonly string[], sql: string): Promise<void> {
+    waiting.push({ table, columns, sql });
+    await (waiting.length < MOST_WAITING ? undefined : flush());
+  }
+
+  async function* stream(sql: string): ReturnType<LocalWriter["stream"]> {
+    await flush();
+    yield* writer.stream(sql);
+  }
+
+  const flushing = Object.entries(writer)
+    .filter((entry): entry is [string, Method] => typeof entry[1] === "function")
+    .filter(([name]) => !BLIND.includes(name))
+    .map(([name, method]) => [name, (...args: never[]) => flush().then(() => method(...args))]);
+  const patient: LocalWriter = { ...writer, ...Object.fromEntries(flushing), loadLater, stream };
+  return { writer: patient, flush };
+}
