@@ -1,9 +1,11 @@
 // The apparel pack on three years of a large brand: a full build, one more day, each metric and board.
+
 import { askMetrics } from "../src/app/answers.js";
 import { loadSoundProject } from "../src/app/workspace.js";
 import { timeBoards } from "./boards.js";
 import { inScratchFolder, measure, type Outcome } from "./measure.js";
 import { buildAndAddDay, packTargets } from "./pack-size.js";
+import { timeQuestions } from "./peers/questions.js";
 import { EXTRA_DAY } from "./simulated-days.js";
 
 const DAYS = 1096;
@@ -44,6 +46,7 @@ export function apparel(lines: number): Promise<Outcome> {
     const answers = await askEveryMetric(folder);
     // The boards' "today" is then a day that has sales.
     measure(folder, "run", "--as-of", `${EXTRA_DAY} 23:59:59`);
+    const mix = await timeQuestions(folder);
     const boards = await timeBoards(folder);
     const describe = (at: number) =>
       `${answers[at]?.seconds.toFixed(2)} s: ${answers[at]?.question}`;
@@ -53,11 +56,13 @@ export function apparel(lines: number): Promise<Outcome> {
         movements: `${movements}`,
         "slowest question": describe(0),
         "median question": describe(answers.length >> 1),
+        ...mix.measurements,
         ...boards.measurements,
       },
       targets: [
         ...packTargets(runs),
         { name: "slowest question in seconds", value: answers[0]?.seconds ?? 0, limit: 1 },
+        ...mix.targets,
         ...boards.targets,
       ],
     };

@@ -40,7 +40,7 @@ const scansOf = (waybillsPerDay: number) => `
     where day >= days
   )
   select
-    'YT' || lpad(cast(cast(waybill as hugeint) * 6180339887499 % 10000000000000 as varchar), 13, '0')
+    'YT' || lpad(cast(waybill * 61803398873 % 10000000000000 as varchar), 13, '0')
       as waybill_no,
     'S' || lpad(cast(case
       when step in (1, 2) then hash(waybill, 'hub') % ${HUBS}
