@@ -88,21 +88,21 @@ export function loads(scansPerDay: number): Promise<Outcome> {
 }
 
 function clientOf({ url }: Server, token: string, newDay: string) {
-  async function post(path: string, body: string, type: string): Promise<string> {
+  async function send(method: string, path: string, body: string, type: string): Promise<string> {
     const headers = { authorization: `Bearer ${token}`, "content-type": type };
-    const response = await fetch(`${url}/api/v1/${path}`, { method: "POST", headers, body });
+    const response = await fetch(`${url}/api/v1/${path}`, { method, headers, body });
     if (!response.ok) {
       throw new Error(await response.text());
     }
     return JSON.stringify(((await response.json()) as { rows?: unknown }).rows);
   }
   const sql = `select sum(scans) from dws.site_hour where hour >= date '${newDay}'`;
-  const newScans = () => post("sql", JSON.stringify({ sql }), "application/json");
+  const newScans = () => send("POST", "sql", JSON.stringify({ sql }), "application/json");
 
   async function secondsUntilSeen(rows: string): Promise<number> {
     const before = await newScans();
     const start = performance.now();
-    await post("sources/scan/load", rows, "text/csv");
+    await send("PUT", "sources/scan/load", rows, "text/csv");
     while ((await newScans()) === before) {
       await sleep(POLL_MILLISECONDS);
     }

@@ -17,7 +17,7 @@ create temporary view site_files (site_id string, province string)
 using csv options (path 'inbox/site', header true);
 
 create table ods.scan using orc as
-select *, cast(left(_metadata.file_name, 10) as date) as sent_on from scan_files;
+select *, cast(left(right(input_file_name(), 14), 10) as date) as sent_on from scan_files;
 
 create table ods.site using orc as
 select * from site_files;
