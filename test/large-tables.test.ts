@@ -123,6 +123,15 @@ test.each([
   });
 });
 
+test("a function is not taken for the column of the same name", async () => {
+  const engine = await emptyEngine();
+  await engine.write(async (writer) => {
+    const rows = "select date '2026-01-01' as date, null::timestamp as paid_at from range(9)";
+    await writer.create("dwd.a", rows);
+    await expectFound(writer, [await lookUp(writer, ["cast((date(paid_at)) as date)"], rows)]);
+  });
+});
+
 test("scattered rows are stored by their best-filled time, and ordered ones as they come", async () => {
   const engine = await emptyEngine();
   const rowsOf = (second) => `

@@ -50,9 +50,10 @@ export function tieOf(value: string, columns: readonly Column[]): Tie | undefine
   for (const [at, token] of tokens.entries()) {
     const isType = syntaxOf(tokens[at - 1]) === "as" && /^(date|timestamp)$/.test(token.name);
     const isGrain = syntaxOf(tokens[at - 2]) === "date_trunc" && token.name in DAYS_PER_GRAIN;
+    const isColumn = !isType && isName(token) && syntaxOf(tokens[at + 1]) !== "(";
     if (isGrain) {
       tie.days += (DAYS_PER_GRAIN[token.name] ?? 1) - 1;
-    } else if (!isType && isName(token) && times.some(({ name }) => name === token.name)) {
+    } else if (isColumn && times.some(({ name }) => name === token.name)) {
       tie.columns.push(identifier(token.name));
     } else if (!isType && !KEEPING_THE_DAY.includes(syntaxOf(token))) {
       return undefined;
