@@ -1,6 +1,7 @@
 // The ways that DuckDB's large tables take must find what a plain scan finds.
 import "./support/few-are-many.js";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { emptyEngine, scratchFolder } from "./support/engine.js";
 import { seededRandom } from "./support/project.js";
@@ -129,6 +130,23 @@ test("a function is not taken for the column of the same name", async () => {
     const rows = "select date '2026-01-01' as date, null::timestamp as paid_at from range(9)";
     await writer.create("dwd.a", rows);
     await expectFound(writer, [await lookUp(writer, ["cast((date(paid_at)) as date)"], rows)]);
+  });
+});
+
+test("loads side by side leave the order of other statements alone", async () => {
+  const engine = await emptyEngine();
+  const setting = "select current_setting('preserve_insertion_order') as is_kept";
+  const isKept = async (session) => (await session.query(setting))[0].is_kept;
+  const slow = `select is_kept from (${setting}) where sleep_ms(300) is null`;
+  await engine.write(async (writer) => {
+    await writer.create("ods.a", `${setting} where false`);
+    await writer.loadLater("ods.a", ["is_kept"], slow);
+    await writer.loadLater("ods.a", ["is_kept"], slow);
+    const stored = writer.query("select is_kept from ods.a");
+    await sleep(100);
+    expect(await engine.read(isKept)).toBe(true);
+    expect(await stored).toEqual([{ is_kept: false }, { is_kept: false }]);
+    expect(await isKept(writer)).toBe(true);
   });
 });
 

@@ -19,7 +19,7 @@ interface Load {
 }
 
 /** Lets `loadLater` wait. `flush` must be called before the commit. */
-export function withWaitingLoads(writer: LocalWriter, { instance }: Session) {
+export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
   const waiting: Load[] = [];
 
   async function flush(): Promise<void> {
@@ -31,15 +31,16 @@ export function withWaitingLoads(writer: LocalWriter, { instance }: Session) {
     }
   }
 
-  // The setting is the whole instance's. A reader that meets it loses only an order it did not ask for.
+  // For this session alone: a reader beside it would get the parts of a "union all" in any order.
   async function inAnyOrder(work: () => Promise<unknown>): Promise<void> {
-    const aside = await instance.connect();
-    try {
-      await execute(aside, "set preserve_insertion_order = false");
-      await work();
-    } finally {
-      await execute(aside, "reset preserve_insertion_order").finally(() => aside.closeSync());
-    }
+    const restore = () => execute(connection, "reset session preserve_insertion_order");
+    await execute(connection, "set session preserve_insertion_order = false");
+    await work().catch(async (error: unknown) => {
+      // Most errors end the transaction, which then takes no further statement.
+      await restore().catch(() => {});
+      throw error;
+    });
+    await restore();
   }
 
   async function loadLater(table: string, columns: readonly string[], sql: string): Promise<void> {
