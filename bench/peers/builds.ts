@@ -56,6 +56,9 @@ export function builds(scansPerDay: number): Promise<Outcome> {
       }
       requireAgreement("the full build", afterBuild);
       requireAgreement("one more day", afterDay);
+      if ([...afterDay.values()].includes(afterBuild.get(TALLYHOUSE.name) ?? "")) {
+        throw new Error("One more day has changed nothing.");
+      }
     }
     return {
       measurements: timings.describe(),

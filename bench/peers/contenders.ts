@@ -12,15 +12,17 @@ export const PROJECTS = join(PACKAGE_FOLDER, "bench/peers/projects");
 const BARE_DUCKDB = fileURLToPath(new URL("bare-duckdb.js", import.meta.url));
 const MODELS = ["dwd.waybill", "dws.site_hour", "dws.origin_day", "ads.province_day"];
 
+const numberIn = (code: string) => `cast(substr(${code}, 2) as bigint)`;
+
 /** Figures of each layer, which a lost, doubled or misplaced row would change. */
 const FIGURES = [
   "select count(*) from ods.scan",
   "select count(*) from dwd.scan",
-  "select sum(weight_kg * 1000 * dayofyear(scanned_at)) from dwd.scan",
+  `select sum(weight_kg * 1000 * second(scanned_at) + ${numberIn("worker_id")}) from dwd.scan`,
   "select sum(scans * dayofyear(signed_at)) + count(*) from dwd.waybill",
-  "select sum(scans * workers * dayofyear(hour)) from dws.site_hour",
-  "select sum(waybills * dayofyear(day)) + count(*) from dws.origin_day",
-  "select sum((signed + on_time) * dayofyear(day) * length(province)) from ads.province_day",
+  `select sum(scans * workers * (dayofyear(hour) + hour(hour) * ${numberIn("site_id")})) from dws.site_hour`,
+  `select sum(waybills * dayofyear(day) * ${numberIn("origin_id")}) + count(*) from dws.origin_day`,
+  `select sum((signed + on_time) * dayofyear(day) * ${numberIn("province")}) from ads.province_day`,
 ].map((sql) => `cast(cast((${sql}) as bigint) as string)`);
 const SELECT_FIGURES = `select concat_ws(' ', ${FIGURES.join(", ")})`;
 

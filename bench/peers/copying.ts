@@ -13,6 +13,7 @@ const BACK_END = "connectorx";
 const SELECT_FIGURES = `
   set timezone = 'UTC';
   select
+    count(*),
     count(distinct id),
     count(distinct order_no),
     sum(cast(amount * 100 as bigint) * status * length(site)),

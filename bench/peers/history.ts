@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inScratchFolder, type Outcome } from "../measure.js";
 import { type Server, withServer } from "../serving.js";
-import { setUp, TALLYHOUSE, tallyhouse } from "./contenders.js";
+import { bareDuckDb, setUp, TALLYHOUSE, tallyhouse } from "./contenders.js";
 import { dateOf, writeScans } from "./scans.js";
 import { createTimings, ROUNDS, requireAgreement, type Timings } from "./timing.js";
 
@@ -21,6 +21,21 @@ function buildHistory(scratch: string, timings: Timings, days: number, end: numb
   const build = TALLYHOUSE.build(folder);
   timings.add(`build of ${days} days`, build);
   return { days, folder, deliver, build };
+}
+
+/** A look-up that missed a row would leave a scan twice, or a waybill without some of its scans. */
+function requireNothingMissed(folder: string, firstDay: number): void {
+  const sql = `
+    select
+      (select sum(scans) from dwd.waybill) - (select count(*) from dwd.scan),
+      (select sum(scans) from dws.site_hour) - (select count(*) from dwd.scan),
+      count(*) - count(distinct (waybill_no, kind))
+    from dwd.scan
+    where scanned_at >= date '${dateOf(firstDay)}'`;
+  const gaps = bareDuckDb(folder, ".tallyhouse/warehouse.duckdb", sql).output.trim();
+  if (gaps !== "0,0,0") {
+    throw new Error(`The layers in ${folder} disagree by ${gaps}.`);
+  }
 }
 
 export function longHistory(scansPerDay: number): Promise<Outcome> {
@@ -45,6 +60,7 @@ export function longHistory(scansPerDay: number): Promise<Outcome> {
       "the new days",
       new Map([short, long].map(({ folder }) => [folder, figureOf(folder)])),
     );
+    requireNothingMissed(long.folder, end - 70);
     const { size } = statSync(join(long.folder, ".tallyhouse/warehouse.duckdb"));
     return {
       measurements: {
@@ -78,6 +94,7 @@ export function loads(scansPerDay: number): Promise<Outcome> {
         }
         gains.set(folder, await client.newScans());
       });
+      requireNothingMissed(folder, end - 70);
     }
     requireAgreement("the loads", gains);
     return {
@@ -101,10 +118,11 @@ function clientOf({ url }: Server, token: string, newDay: string) {
 
   async function secondsUntilSeen(rows: string): Promise<number> {
     const before = await newScans();
+    const patience = AbortSignal.timeout(60_000);
     const start = performance.now();
     await send("PUT", "sources/scan/load", rows, "text/csv");
     while ((await newScans()) === before) {
-      await sleep(POLL_MILLISECONDS);
+      await sleep(POLL_MILLISECONDS, undefined, { signal: patience });
     }
     return (performance.now() - start) / 1000;
   }

@@ -14,11 +14,11 @@ interface Answer {
   rows: string;
 }
 
-/** A group whose figure is 0 may be there or not. */
+/** A group whose figures are all 0 or NULL may be there or not. */
 function comparable(rows: readonly unknown[][]): string {
   const spell = (cell: unknown) =>
     Number.isNaN(Number(cell)) ? cell : Number(cell).toPrecision(DIGITS_COMPARED);
-  const filled = rows.filter((row) => Number(row.at(-1)) !== 0);
+  const filled = rows.filter((row) => row.some((cell) => Math.abs(Number(cell)) > 0));
   return filled
     .map((row) => row.map(spell).join())
     .sort()

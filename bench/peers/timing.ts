@@ -62,10 +62,11 @@ export function createTimings(): Timings {
   };
 }
 
-/** A time counts only if the work gave the same result. */
+/** A time counts only if the work gave the same result, and that has a figure in it. */
 export function requireAgreement(what: string, results: ReadonlyMap<string, string>): void {
-  if (new Set(results.values()).size !== 1) {
-    const lines = [...results].map(([name, result]) => `${name}: ${result}`);
-    throw new Error(`The results of ${what} differ.\n${lines.join("\n")}`);
+  const [result = "", ...others] = new Set(results.values());
+  if (others.length > 0 || !/[1-9]/.test(result)) {
+    const lines = [...results].map(([name, own]) => `${name}: ${own}`);
+    throw new Error(`The results of ${what} differ, or are empty.\n${lines.join("\n")}`);
   }
 }

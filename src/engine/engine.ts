@@ -75,10 +75,10 @@ export interface Writer extends Reader {
   /** Like `append`, but the SQL is for `local`. */
   load(table: string, columns: readonly string[], sql: string): Promise<number>;
   /**
-   * Like `load`, but the SQL may run, and fail, in a later call or at the commit. Its rows may be
-   * stored out of turn.
+   * Like `load`, but it may give no count. The SQL then runs, or fails, in a later call or at the
+   * commit, and its rows may be stored out of turn.
    */
-  loadLater(table: string, columns: readonly string[], sql: string): Promise<unknown>;
+  loadLater(table: string, columns: readonly string[], sql: string): Promise<number | undefined>;
   /** What it gives lasts until the stored table is written to, or `release` is called. */
   find(table: string, lookups: readonly Lookup[]): Promise<Found>;
   /** Selects the same rows, in the order in which this engine would store them. */

@@ -43,9 +43,10 @@ export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
     await restore();
   }
 
-  async function loadLater(table: string, columns: readonly string[], sql: string): Promise<void> {
+  async function loadLater(table: string, columns: readonly string[], sql: string) {
     waiting.push({ table, columns, sql });
     await (waiting.length < MOST_WAITING ? undefined : flush());
+    return undefined;
   }
 
   async function* stream(sql: string): ReturnType<LocalWriter["stream"]> {

@@ -14,7 +14,7 @@ import type { Relation } from "./relations.js";
 import { selectNumbered } from "./row-numbers.js";
 
 export const LOCATORS = "locator";
-/** Beyond this many entries for each row of the table, it is made anew. */
+/** Beyond this many entries for each row of the table, it is dropped. */
 const MOST_ENTRIES_PER_ROW = 3;
 
 export interface Locator {
@@ -71,9 +71,8 @@ export async function locatorFor(
     return undefined;
   }
   const keys = namesOf(keyColumns);
-  const rowsOf = (name: string) => relations.get(name)?.rows ?? 0;
   const found = locatorsOf(table, relations).find((one) => `${one.keys}` === `${keys}`);
-  if (found?.madeBy === version() && rowsOf(found.name) <= MOST_ENTRIES_PER_ROW * rowsOf(table)) {
+  if (found?.madeBy === version()) {
     return found;
   }
   await (found && writer.drop(found.name));
@@ -91,12 +90,15 @@ export async function locatorFor(
 /** Before `sql` is appended to these columns of the locator's table. */
 export async function extendLocator(
   writer: Writer,
+  relations: Relations,
   locator: Locator,
   columns: readonly string[],
   sql: string,
 ): Promise<void> {
   const needed = [...locator.keys, locator.time];
-  if (locator.madeBy === version() && needed.every((name) => columns.includes(name))) {
+  const rowsOf = (name: string) => relations.get(name)?.rows ?? 0;
+  const isLean = rowsOf(locator.name) <= MOST_ENTRIES_PER_ROW * rowsOf(locator.table);
+  if (isLean && locator.madeBy === version() && needed.every((name) => columns.includes(name))) {
     const rows = `(${sql}\n) as given (${identifiers(columns)})`;
     await writer.append(locator.name, ["digest", "time"], selectEntries(locator, rows));
   } else {

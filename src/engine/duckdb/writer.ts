@@ -74,7 +74,7 @@ export function createWriter(session: Session): LocalWriter {
       return 0;
     }
     for (const locator of locatorsOf(table, await known())) {
-      await extendLocator(writer, locator, columns, sql);
+      await extendLocator(writer, await known(), locator, columns, sql);
     }
     const rows = await change(`insert into ${tableName(table)} (${identifiers(columns)})`, sql);
     const before = (await known()).get(table)?.rows ?? 0;

@@ -33,9 +33,13 @@ function possibleShortcuts(engine: Primitives, type: ValueType): Shortcut[] {
 // Forms are numbered, since small integers are far cheaper to compare than their names.
 const FORMS: readonly Form[] = ["plain", "zoned", "epoch", "packed", "year_last", "mixed"];
 
+function numberOf(form: Form): string {
+  return `${FORMS.indexOf(form) + 1}`;
+}
+
 function formNumber(engine: Primitives, text: string, type: ValueType): string {
   const known = possibleShortcuts(engine, type).map(
-    ({ form, pattern }): Branch => [engine.matches(text, pattern), `${FORMS.indexOf(form) + 1}`],
+    ({ form, pattern }): Branch => [engine.matches(text, pattern), numberOf(form)],
   );
   return firstOf([...known, [`${text} is not null`, `${FORMS.length}`]]);
 }
@@ -46,7 +50,7 @@ function mostlySerials(engine: Primitives, text: string, form: string): string {
 }
 
 function anyDateClue(engine: Primitives, text: string, form: string): string {
-  const isUnusual = `${form} > ${FORMS.indexOf("year_last")}`;
+  const isUnusual = `${form} in (${numberOf("year_last")}, ${numberOf("mixed")})`;
   return `count(${onlyIf(`${isUnusual} and ${mayGiveDateClue(engine, text)}`, "1")}) > 0`;
 }
 

@@ -8,7 +8,7 @@ import { isUnchanged } from "../feeds/local-files.js";
 import type { Delivery } from "../files/delivery.js";
 import { expectedHeaders } from "../refine/shapes.js";
 import type { Arrival } from "./arrivals.js";
-import { appendToOdsLater, countParts } from "./ods.js";
+import { appendToOdsLater, countParts, isUncounted } from "./ods.js";
 import type { News } from "./repeats.js";
 
 export interface Landing {
@@ -91,17 +91,23 @@ export async function startLanding(
   return { ...next, parts };
 }
 
+export function isWaiting({ parts }: Batch): boolean {
+  return parts.some(isUncounted);
+}
+
 /** The same batches, with the numbers of their rows. */
 export async function counted(writer: Writer, started: readonly Batch[]): Promise<Batch[]> {
   const counts = new Map<number, number>();
-  for (const alike of groupBy(started, ({ source }) => source)) {
-    const parts = alike.flatMap((batch) => batch.parts);
+  for (const alike of groupBy(started.filter(isWaiting), ({ source }) => source)) {
+    const parts = alike.flatMap((batch) => batch.parts).filter(isUncounted);
     for (const [id, rows] of await countParts(writer, alike[0].source, parts)) {
       counts.set(id, rows);
     }
   }
   return started.map((batch) => {
-    const parts = batch.parts.map((part) => ({ ...part, rows: counts.get(part.id) ?? 0 }));
+    const parts = batch.parts.map((part) =>
+      isUncounted(part) ? { ...part, rows: counts.get(part.id) ?? 0 } : part,
+    );
     return { ...batch, parts, received: sum(parts.map((part) => part.rows)) };
   });
 }

@@ -1,3 +1,5 @@
+// Takes new files and rows into `ods`, each in one commit with the record that it was read. One that cannot
+// be taken does not stop the others.
 import { type Engine, EngineError } from "../../engine/engine.js";
 import { isRemoteFeed, isTableFeed, type Project, type Source } from "../../project/project.js";
 import { messageOf, type Problem, TallyhouseError } from "../../support/problem.js";

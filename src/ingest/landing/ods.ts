@@ -20,6 +20,8 @@ const OWN_COLUMNS = [
   columnOf("_text", { kind: "text" }),
 ];
 
+const UNCOUNTED = -1;
+
 export async function createOds(writer: Writer, source: Source): Promise<void> {
   await writer.create(odsTable(source.name), selectRows(OWN_COLUMNS, []));
 }
@@ -51,8 +53,12 @@ export async function appendToOdsLater(
   destination: Destination,
 ): Promise<Part> {
   const { part, load } = await prepareLoad(writer, delivery, destination);
-  await writer.loadLater(...load);
-  return part;
+  return { ...part, rows: (await writer.loadLater(...load)) ?? UNCOUNTED };
+}
+
+/** Whether the engine has yet to store its rows. */
+export function isUncounted({ rows }: Part): boolean {
+  return rows === UNCOUNTED;
 }
 
 /** By the part's id. One without rows is left out. */

@@ -7,7 +7,14 @@ import { addRecords, putRecords } from "../../warehouse/records.js";
 import { ofFeed } from "../feeds/feed-of.js";
 import { isUnchanged } from "../feeds/local-files.js";
 import { type Arrival, inspectArrival } from "./arrivals.js";
-import { counted, type Landing, nextBatch, StillBeingWritten, startLanding } from "./land-file.js";
+import {
+  counted,
+  isWaiting,
+  type Landing,
+  nextBatch,
+  StillBeingWritten,
+  startLanding,
+} from "./land-file.js";
 import { noticesFor, skipNotices } from "./notices.js";
 
 export interface Errand extends Landing {
@@ -87,7 +94,7 @@ export async function takeFiles(writer: Writer, files: readonly Arrival[], erran
       return await work();
     } catch (error) {
       const isOfSql = error instanceof EngineError && error.fault === "statement";
-      const waiting = isOfSql ? started.filter(({ batch }) => batch) : [];
+      const waiting = isOfSql ? started.filter(({ batch }) => batch && isWaiting(batch)) : [];
       const [first, ...others] = [...waiting.map(({ arrival }) => arrival), ...current];
       throw first ? new BadFile([first, ...others], error) : error;
     }
@@ -96,7 +103,9 @@ export async function takeFiles(writer: Writer, files: readonly Arrival[], erran
   try {
     for (const arrival of files) {
       // What becomes of a changed file depends on how many rows its earlier edition had.
-      await (arrival.before && finish());
+      if (uncounted().some(({ content }) => content === arrival.before?.content)) {
+        await finish();
+      }
       await blaming([arrival], () => start(arrival));
     }
     await finish();
