@@ -171,3 +171,16 @@ test("scattered rows are stored by their best-filled time, and ordered ones as t
     expect(await countRises(rowsOf("n - n % 100 * 50"), "n")).toBe(1_199_999);
   });
 });
+
+test("rows that lie in many stretches of a table are all found, uncommitted ones too", async () => {
+  const engine = await emptyEngine();
+  const rows = "select n % 130000 as code, n from range(2600000) as numbers (n)";
+  await engine.write((writer) => writer.create("dwd.a", rows));
+  await engine.write(async (writer) => {
+    await writer.append("dwd.a", ["code", "n"], "select 7, -1");
+    const lookup = await lookUp(writer, ["code"], "select 7 as code");
+    const { within } = await writer.find("dwd.a", [lookup]);
+    await expectFound(writer, [lookup]);
+    expect(await writer.remove("dwd.a", within)).toBe(21);
+  });
+});

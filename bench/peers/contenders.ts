@@ -1,9 +1,9 @@
 // The tools that build the same four layers from the same files. Each has a project in `projects/`.
-import { cpSync, linkSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { PACKAGE_FOLDER } from "../../src/support/package.js";
-import { COMMAND, type Measurement, settleInbox } from "../measure.js";
+import { COMMAND, type Measurement } from "../measure.js";
 import { install } from "./install.js";
 import { dateOf } from "./scans.js";
 import { timed } from "./timing.js";
@@ -118,7 +118,8 @@ export const PEERS: readonly Contender[] = [
 /** Makes a new project with the sites in its inbox. Gives the function that delivers days of scans. */
 export function setUp({ project }: Contender, folder: string, data: string) {
   function deliver(file: string): void {
-    linkSync(join(data, file), join(folder, "inbox", file));
+    // A hard link would change the file's stamp in every other project, which would read it again.
+    symlinkSync(join(data, file), join(folder, "inbox", file));
   }
   cpSync(join(PROJECTS, project), folder, { recursive: true });
   for (const source of ["site", "scan"]) {
@@ -129,6 +130,5 @@ export function setUp({ project }: Contender, folder: string, data: string) {
     for (let day = first; day < first + days; day += 1) {
       deliver(`scan/${dateOf(day)}.csv`);
     }
-    settleInbox(folder);
   };
 }

@@ -1,6 +1,6 @@
 // A courier's scans, a CSV file a day. Waybill numbers have no order, 1% of the scans come up to 60
 // days late, 0.5% come twice, and one in 10,000 has no readable time.
-import { mkdirSync } from "node:fs";
+import { mkdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { literal } from "../../src/sql/quote.js";
@@ -82,7 +82,10 @@ export async function writeScans(folder: string, days: number, perDay: number): 
   const connection = await instance.connect();
   async function save(sql: string, source: string, name: string): Promise<void> {
     mkdirSync(join(folder, source), { recursive: true });
-    await connection.run(`copy (${sql}) to ${literal(join(folder, source, `${name}.csv`))}`);
+    const path = join(folder, source, `${name}.csv`);
+    await connection.run(`copy (${sql}) to ${literal(path)}`);
+    // A run waits for files that were written a moment ago, which is not what is measured.
+    utimesSync(path, new Date(FIRST_DAY), new Date(FIRST_DAY));
   }
   await connection.run([STEPS, scansOf(Math.round(perDay / 5)), stragglersOf(days)].join(";"));
   await save(SITES, "site", "sites");

@@ -6,9 +6,8 @@ import type { Column } from "../../sql/types.js";
 import type { Staged, Writer } from "../engine.js";
 import { MANY_ROWS } from "../many-rows.js";
 import { bestFilledTime, timesAmong } from "../times-in-tables.js";
-import { hasRowNumbers } from "./row-numbers.js";
+import { hasRowNumbers, ROWS_PER_GROUP } from "./row-numbers.js";
 
-const ROWS_PER_GROUP = 122_880;
 /** Of the variance of all times, the share that may lie within the groups. */
 const MOST_SCATTER = 0.02;
 

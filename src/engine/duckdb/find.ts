@@ -9,7 +9,7 @@ import { isPlainly, type Tie, tieOf } from "../times-in-tables.js";
 import { selectFound } from "./dialect.js";
 import { locatorFor, stageTimes } from "./locators.js";
 import type { Relation } from "./relations.js";
-import { hasRowNumbers, isNumbered, selectNumbered } from "./row-numbers.js";
+import { byNumbers, hasRowNumbers } from "./row-numbers.js";
 
 /** Beyond these, it is quicker to read on than to pick. */
 const MOST_ROWS_NAMED = 4_000_000;
@@ -44,9 +44,7 @@ export async function findRows(
     }
   }
   const found = await writer.stage(unionAll(selects));
-  return found.rows > MOST_ROWS_NAMED
-    ? byScan
-    : { rows: selectNumbered(stored, found), within: isNumbered(found) };
+  return found.rows > MOST_ROWS_NAMED ? byScan : byNumbers(writer, stored, found);
 }
 
 /** Conditions on a time, each of which lets the engine skip. Each wanted row meets one. */

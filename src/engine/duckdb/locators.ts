@@ -11,7 +11,7 @@ import { type Column, namesOf } from "../../sql/types.js";
 import type { Staged, Writer } from "../engine.js";
 import { bestFilledTime, timesAmong } from "../times-in-tables.js";
 import type { Relation } from "./relations.js";
-import { selectNumbered } from "./row-numbers.js";
+import { byNumbers } from "./row-numbers.js";
 
 export const LOCATORS = "locator";
 /** Beyond this many entries for each row of the table, it is dropped. */
@@ -118,7 +118,9 @@ export async function stageTimes(
   const found = await writer.stage(`
     select rowid as number from ${entries}
     where digest in (select ${digestOf(wanted)} from ${among})`);
-  return found.rows === 0
-    ? undefined
-    : writer.stage(`select distinct time from (${selectNumbered(entries, found)})`);
+  if (found.rows === 0) {
+    return undefined;
+  }
+  const { rows } = await byNumbers(writer, entries, found);
+  return writer.stage(`select distinct time from (${rows})`);
 }
