@@ -8,8 +8,8 @@ await build({
   root: PACKAGE_FOLDER,
   configFile: false,
   logLevel: "warn",
-  // These two are a third of the modules. All other dependencies stay outside.
-  ssr: { noExternal: ["zod", "yaml"] },
+  // Every run loads these, and they are half of its modules. All other dependencies stay outside.
+  ssr: { noExternal: ["zod", "yaml", "@duckdb/node-api"] },
   build: {
     ssr: join(PACKAGE_FOLDER, "dist/src/cli/main.js"),
     outDir: "dist/command",

@@ -50,8 +50,9 @@ export function builds(scansPerDay: number): Promise<Outcome> {
 
     await writeScans(data, DAYS + 1, scansPerDay);
     // In turns, so that a slow spell of the machine falls on all alike.
+    const contenders = [TALLYHOUSE, ...PEERS];
     for (let round = 1; round <= ROUNDS; round += 1) {
-      for (const contender of [TALLYHOUSE, ...PEERS]) {
+      for (const contender of round % 2 === 1 ? contenders : contenders.toReversed()) {
         compete(contender, round);
       }
       requireAgreement("the full build", afterBuild);

@@ -2,10 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { untilAborted } from "../support/signals.js";
 import type { Engine, Reader } from "./engine.js";
+import { intercepted } from "./intercept.js";
 
 const INTERRUPT_EVERY_MILLISECONDS = 50;
-
-type Method = (...args: never[]) => Promise<unknown>;
 
 /** Once the signal is aborted, every call throws its reason, and no open write is published. */
 export function stoppable(engine: Engine, signal: AbortSignal): Engine {
@@ -32,21 +31,10 @@ export function stoppable(engine: Engine, signal: AbortSignal): Engine {
     }
   }
 
-  function guarded<Session extends Reader>(session: Session): Session {
-    const methods = Object.entries(session)
-      .filter((entry): entry is [string, Method] => typeof entry[1] === "function")
-      .map(([name, method]) => [name, (...args: never[]) => watched(() => method(...args))]);
-    function stream(sql: string): ReturnType<Reader["stream"]> {
-      const pieces = session.stream(sql)[Symbol.asyncIterator]();
-      const next = () => watched(() => pieces.next());
-      return { [Symbol.asyncIterator]: () => ({ next, return: pieces.return?.bind(pieces) }) };
-    }
-    return { ...session, ...Object.fromEntries(methods), stream };
-  }
-
   function within<Session extends Reader, Outcome>(work: (session: Session) => Promise<Outcome>) {
     return async (session: Session) => {
-      const outcome = await untilAborted(signal, () => work(guarded(session)), endStatements);
+      const guarded = intercepted(session, watched);
+      const outcome = await untilAborted(signal, () => work(guarded), endStatements);
       signal.throwIfAborted();
       return outcome;
     };

@@ -3,14 +3,13 @@
 import { unionAll } from "../../sql/clauses.js";
 import { groupBy } from "../../support/collections.js";
 import type { LocalWriter } from "../engine.js";
+import { intercepted } from "../intercept.js";
 import { execute, type Session } from "./session.js";
 
 const MOST_WAITING = 32;
 
 /** These do not look at the rows of the warehouse's tables. */
 const BLIND: readonly string[] = ["local", "describe", "scanFile"];
-
-type Method = (...args: never[]) => Promise<unknown>;
 
 interface Load {
   table: string;
@@ -49,15 +48,10 @@ export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
     return undefined;
   }
 
-  async function* stream(sql: string): ReturnType<LocalWriter["stream"]> {
-    await flush();
-    yield* writer.stream(sql);
-  }
-
-  const flushing = Object.entries(writer)
-    .filter((entry): entry is [string, Method] => typeof entry[1] === "function")
-    .filter(([name]) => !BLIND.includes(name))
-    .map(([name, method]) => [name, (...args: never[]) => flush().then(() => method(...args))]);
-  const patient: LocalWriter = { ...writer, ...Object.fromEntries(flushing), loadLater, stream };
+  const flushing = intercepted(writer, async (call, name) => {
+    await (BLIND.includes(name) ? undefined : flush());
+    return call();
+  });
+  const patient: LocalWriter = { ...flushing, loadLater };
   return { writer: patient, flush };
 }
