@@ -4,11 +4,11 @@ import { fields, name, names } from "./common.js";
 export const STATUSES = ["draft", "approved", "deprecated"] as const;
 
 const decision = fields({
-  status: z.enum(STATUSES),
-  metrics: names,
-  by: name,
+  status: z.enum(STATUSES).describe("What was decided."),
+  metrics: names.describe("Those that it is about."),
+  by: name.describe("Who decided."),
   at: z.string().describe("In the project's zone."),
-  note: z.string().optional(),
+  note: z.string().optional().describe("Why."),
   instead: name.optional().describe("The metric to ask for in place of a deprecated one."),
   covers: z
     .record(z.string(), z.string())

@@ -10,12 +10,12 @@ const period = z
   );
 
 const docks = fields({
-  name,
+  name: name.describe("The dock's name."),
   status: name.describe("Holds waiting, loading or departed."),
-  loaded: name,
-  planned: name,
-  vehicle: name.optional(),
-  destination: name.optional(),
+  loaded: name.describe("What has been loaded."),
+  planned: name.describe("What is to be loaded."),
+  vehicle: name.optional().describe("The vehicle at the dock."),
+  destination: name.optional().describe("Where it goes."),
   due: name.optional().describe("When the vehicle should leave."),
   left: name.optional().describe("When it left."),
 });
@@ -26,20 +26,22 @@ const belts = fields({
 });
 
 const tile = fields({
-  show: z.enum([
-    "figures",
-    "line",
-    "bars",
-    "ranking",
-    "funnel",
-    "heatmap",
-    "table",
-    "list",
-    "timeline",
-    "floor",
-  ]),
+  show: z
+    .enum([
+      "figures",
+      "line",
+      "bars",
+      "ranking",
+      "funnel",
+      "heatmap",
+      "table",
+      "list",
+      "timeline",
+      "floor",
+    ])
+    .describe("The kind of tile."),
   title: bilingual.optional().describe("Default: the labels of its metrics."),
-  metrics: names,
+  metrics: names.describe("Those that it shows."),
   by: names
     .default([])
     .describe('Dimensions, grains, or "time" for the grain that suits the period.'),
@@ -58,22 +60,25 @@ const tile = fields({
 });
 
 export const boardSchema = fields({
-  enabled: z.boolean().default(true),
-  title: bilingual,
-  description: bilingual.optional(),
+  enabled: z.boolean().default(true).describe("With false, a pack's board is left out."),
+  title: bilingual.describe("Its name in the menu."),
+  description: bilingual.optional().describe("Shown below its title."),
   group: bilingual.optional().describe("Its heading in the menu."),
   position: z.number().default(0).describe("The lowest comes first in the menu."),
   period: period.default("30d").describe("The one that it opens with."),
   periods: oneOrMore(period)
     .default(["today", "7d", "30d", "12m"])
     .describe("Those on offer. With none, the period is fixed."),
-  compare: z.enum(["prev", "yoy", "none"]).default("prev"),
+  compare: z
+    .enum(["prev", "yoy", "none"])
+    .default("prev")
+    .describe("What its figures are compared with at first."),
   filters: names.default([]).describe("Dimensions that the reader can filter by."),
   where: filters.default({}).describe("Holds for all tiles."),
   subject: name.optional().describe("The board is about one value of this dimension."),
   search: z.boolean().default(false).describe("The subject is typed into a search box."),
   wall: z.boolean().default(false).describe("Fills a screen that is read from afar."),
-  tiles: z.array(tile).min(1, "Give it a tile.").max(40),
+  tiles: z.array(tile).min(1, "Give it a tile.").max(40).describe("In the order of reading."),
 });
 
 export type BoardFile = z.output<typeof boardSchema>;

@@ -22,10 +22,10 @@ export const channelSchema = z.discriminatedUnion(
     robot("feishu").extend({ secret }),
     robot("webhook").extend({ secret }),
     fields({
-      type: z.literal("mail"),
+      type: z.literal("mail").describe("The service that gets the messages."),
       url: address.describe("Such as smtp://user:password@host:587, or smtps://… for port 465."),
-      from: name,
-      to: names,
+      from: name.describe("The sender's address."),
+      to: names.describe("The recipients' addresses."),
       ...shared,
     }),
   ],

@@ -27,13 +27,16 @@ const forecast = fields({
   );
 
 export const checkSchema = fields({
-  name,
+  name: name.describe("As messages name it."),
   description: z.string().optional().describe("Shown when the check fails."),
-  severity: z.enum(["block", "warn"]).default("block"),
+  severity: z
+    .enum(["block", "warn"])
+    .default("block")
+    .describe("With warn, the table is published all the same."),
   expect: sql.optional().describe("A condition on each row. False fails; NULL passes."),
   references: fields({
-    columns: names,
-    table: name,
+    columns: names.describe("Of this table."),
+    table: name.describe("The one that they refer to."),
     key: names.optional().describe("Default: that table's key."),
   })
     .optional()
@@ -41,11 +44,14 @@ export const checkSchema = fields({
   total: fields({
     of: sql.describe("An aggregate over this table, such as sum(sales)."),
     equals: sql.describe("A SELECT that gives one value."),
-    tolerance: z.number().min(0).default(0),
+    tolerance: z.number().min(0).default(0).describe("By how much the two may differ."),
   })
     .optional()
     .describe("A total agrees with another layer's."),
-  freshness: fields({ column: sql, within: duration })
+  freshness: fields({
+    column: sql.describe("A date or a timestamp."),
+    within: duration.describe("How old it may be."),
+  })
     .optional()
     .describe("The newest row is recent by the clock."),
   forecast: forecast

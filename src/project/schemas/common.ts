@@ -13,7 +13,8 @@ export const name = z.string().min(1, "Write a name.");
 /** YAML reads `where: true` and `default: 0` as other types, but they are SQL all the same. */
 export const sql = z
   .union([z.string().min(1, "Write some SQL."), z.number(), z.boolean()])
-  .transform(String);
+  .transform(String)
+  .meta({ title: "SQL" });
 
 export function oneOrMore<Item extends z.ZodType>(item: Item) {
   return z
@@ -30,7 +31,7 @@ export function byColumn<Item extends z.ZodType>(item: Item) {
   });
 }
 
-export const scalar = z.union([z.string(), z.number(), z.boolean()]);
+export const scalar = z.union([z.string(), z.number(), z.boolean()]).meta({ title: "value" });
 
 export const filters = z
   .record(z.string(), oneOrMore(scalar.nullable()))
@@ -53,8 +54,10 @@ export const timezone = z
 export const duration = z
   .string()
   .regex(DURATION, "Write a number and a unit, such as 30m, 12h or 2d.")
-  .transform((text) => secondsIn(text) ?? 0);
+  .transform((text) => secondsIn(text) ?? 0)
+  .meta({ title: "duration" });
 
 export const bilingual = z
   .union([z.string(), fields({ en: z.string().optional(), zh: z.string().optional() })])
-  .transform((text) => (typeof text === "string" ? { en: text } : text));
+  .transform((text) => (typeof text === "string" ? { en: text } : text))
+  .meta({ title: "words" });

@@ -4,7 +4,7 @@ import { CLOCK_TIME, fields, name, oneOrMore, scalar } from "./common.js";
 const tls = fields({
   ca: name.optional().describe("A PEM file of the authority. Default: the usual public ones."),
   cert: name.optional().describe("A PEM file, where the server asks for a client certificate."),
-  key: name.optional(),
+  key: name.optional().describe("A PEM file of the client certificate's key."),
   verify: z.boolean().default(true).describe("With false, any server's certificate is taken."),
 });
 
@@ -25,7 +25,12 @@ export const connectionSchema = fields({
     .enum(["plain", "scram-sha-256", "scram-sha-512"])
     .optional()
     .describe("How Kafka is given the URL's user and password. Default: plain."),
-  max_connections: z.int().min(1).max(64).default(4),
+  max_connections: z
+    .int()
+    .min(1)
+    .max(64)
+    .default(4)
+    .describe("Sessions at once, over all feeds and exports."),
   rows_per_second: z.int().min(1).optional().describe("Over all of its connections."),
   rows_per_query: z.int().min(1).default(500_000).describe("The size of a first load's ranges."),
   hours: z
@@ -39,11 +44,11 @@ export const connectionSchema = fields({
     .optional()
     .describe("The fingerprints of an SFTP server's keys."),
   private_key: name.optional().describe("A file, in place of a password."),
-  passphrase: name.optional(),
+  passphrase: name.optional().describe("Of the private key."),
   endpoint: z.url().optional().describe("Of an S3 server other than Amazon's."),
-  region: name.optional(),
+  region: name.optional().describe("Of the bucket."),
   access_key: name.optional().describe("Default: those that the AWS SDK finds."),
-  secret_key: name.optional(),
+  secret_key: name.optional().describe("Goes with access_key."),
   headers: z.record(z.string(), scalar).optional().describe("Sent with each request to an API."),
   params: z.record(z.string(), scalar).optional().describe("Added to each address of an API."),
 });

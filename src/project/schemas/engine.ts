@@ -16,8 +16,10 @@ const duckdb = fields({ type: z.literal("duckdb").default("duckdb"), ...resource
 const catalog = z.string().regex(/^[a-z][\w-]*$/, "Write a catalog's name, in lower case.");
 
 const trino = fields({
-  type: z.literal("trino"),
-  url: z.url({ protocol: /^https?$/, error: "Write one such as https://trino.internal:8443." }),
+  type: z.literal("trino").describe("With trino, the warehouse is on a cluster."),
+  url: z
+    .url({ protocol: /^https?$/, error: "Write one such as https://trino.internal:8443." })
+    .describe("Of Trino's coordinator."),
   catalog: catalog.describe("The Iceberg catalog that holds the warehouse."),
   prefix: z
     .string()
@@ -27,18 +29,22 @@ const trino = fields({
   location: name.optional().describe("Where new schemas keep their files. Default: the catalog's."),
   staging: fields({
     catalog: catalog.describe("A Hive catalog that can read the location."),
-    location: z.string().regex(/^(\/|s3:\/\/)/, "Write an absolute path or s3://bucket/folder."),
+    location: z
+      .string()
+      .regex(/^(\/|s3:\/\/)/, "Write an absolute path or s3://bucket/folder.")
+      .describe("A folder, or s3://…"),
     endpoint: z.url().optional().describe("Of an S3 server other than Amazon's."),
-    region: name.optional(),
+    region: name.optional().describe("Of the bucket."),
     access_key: name.optional().describe("Default: those that the AWS SDK finds."),
-    secret_key: name.optional(),
+    secret_key: name.optional().describe("Goes with access_key."),
   }).describe("Where files are handed to the cluster, as Parquet."),
   user: z
     .string()
     .regex(/^[ -9;-~]+$/, "Write it in ASCII, without a colon.")
-    .default("tallyhouse"),
-  password: name.optional(),
-  token: name.trim().optional(),
+    .default("tallyhouse")
+    .describe("As whom Trino is asked."),
+  password: name.optional().describe("The user's password."),
+  token: name.trim().optional().describe("A bearer token, in place of a password."),
   session: z.record(z.string(), scalar).default({}).describe("Trino session properties."),
   keep_snapshots: duration.prefault("1h").describe("How long replaced data stays readable."),
   ...resources,

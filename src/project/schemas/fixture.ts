@@ -5,9 +5,12 @@ const rows = z.array(byColumn(scalar.nullable()));
 
 const fixture = fields({
   name: name.describe("The behaviour that the test shows."),
-  model: name,
+  model: name.describe("The one that is tested."),
   as_of: z.string().optional().describe("The clock. Default: 2026-01-01 00:00:00."),
-  settings: z.record(z.string(), z.record(z.string(), scalar)).default({}),
+  settings: z
+    .record(z.string(), z.record(z.string(), scalar))
+    .default({})
+    .describe("In place of the project's."),
   given: z
     .record(z.string(), rows)
     .describe("Rows of tables above the model. Other sources are empty; other models are built."),

@@ -4,7 +4,7 @@ import { bilingual, fields, name, names, oneOrMore, sql } from "./common.js";
 const dimension = z.union([
   sql.transform((column) => ({ column, table: undefined })),
   fields({
-    column: sql,
+    column: sql.describe("SQL over the model's columns."),
     table: name.optional().describe("Joined by its key; its columns become dimensions too."),
   }),
 ]);
@@ -26,29 +26,37 @@ const shared = {
     .enum(["day", "month", "quarter", "year"])
     .optional()
     .describe("Exists only for whole periods of this length, and refuses a question about less."),
-  dimensions: z.record(z.string(), dimension).optional(),
-  domain: name.optional(),
-  subdomain: name.optional(),
-  owner: name.optional(),
-  status: z.enum(["draft", "approved", "deprecated"]).optional(),
+  dimensions: z
+    .record(z.string(), dimension)
+    .optional()
+    .describe("What the metrics can be split and filtered by."),
+  domain: name.optional().describe("Its place in the dictionary."),
+  subdomain: name.optional().describe("Its place within the domain."),
+  owner: name.optional().describe("Who answers for it."),
+  status: z
+    .enum(["draft", "approved", "deprecated"])
+    .optional()
+    .describe("Where it stands in the dictionary."),
 };
 
 const metric = fields({
-  label: bilingual.optional(),
+  label: bilingual.optional().describe("Its name for readers."),
   definition: bilingual.optional().describe("What the number means, in business words."),
   purpose: bilingual.optional().describe("What it is used for."),
   unit: name.optional().describe('Free text. "rate" marks a fraction, compared by difference.'),
   better: z.enum(["higher", "lower"]).optional().describe("Colours a change as good or bad."),
   ...shared,
-  sum: sql.optional(),
+  sum: sql.optional().describe("The value to add up."),
   count: sql.optional().describe('"*", or a value that is counted where it is not NULL.'),
-  count_distinct: oneOrMore(sql).optional(),
-  average: sql.optional(),
-  min: sql.optional(),
-  max: sql.optional(),
+  count_distinct: oneOrMore(sql)
+    .optional()
+    .describe("The values whose different combinations are counted."),
+  average: sql.optional().describe("The value whose mean is taken."),
+  min: sql.optional().describe("The value whose lowest is taken."),
+  max: sql.optional().describe("The value whose highest is taken."),
   share: sql.optional().describe("A condition: rows where it is true, over those where not NULL."),
   formula: sql.optional().describe("Other metrics, numbers, + - * /, brackets and either()."),
-  where: sql.optional(),
+  where: sql.optional().describe("A condition: only such rows count."),
   once_per: names.optional().describe("Counts one row for each value of these, in each group."),
   per: names
     .optional()
@@ -73,8 +81,11 @@ const summary = fields({
 
 export const metricsSchema = fields({
   ...shared,
-  metrics: z.record(z.string(), metric).default({}),
-  summaries: z.record(z.string(), summary).default({}),
+  metrics: z.record(z.string(), metric).default({}).describe("By name."),
+  summaries: z
+    .record(z.string(), summary)
+    .default({})
+    .describe("By name: small tables that answer in place of a large model."),
 });
 
 export const AGGREGATES = [

@@ -11,7 +11,7 @@ const mappings = z.union([
 ]);
 
 export const modelSchema = fields({
-  description: z.string().optional(),
+  description: z.string().optional().describe("What it is, for the catalog."),
   kind: z.enum(["table", "view"]).default("table").describe("A view stores nothing."),
   key: names.default([]).describe("Checked to be unique."),
   trust_key: z
@@ -27,7 +27,7 @@ export const modelSchema = fields({
     .optional()
     .describe("How long it may lag behind a stream, so that it does not slow the other tables."),
   retain: retainSchema.optional().describe("Older rows leave the table."),
-  checks: z.array(checkSchema).default([]),
+  checks: z.array(checkSchema).default([]).describe("What its rows must meet to be published."),
 });
 
 export type ModelFile = z.output<typeof modelSchema>;

@@ -22,10 +22,16 @@ export const projectSchema = fields({
     .enum(["china", "none"])
     .default("china")
     .describe("The holidays of dim.date. A holidays.csv in the project is laid over them."),
-  connections: z.record(z.string(), connectionSchema).default({}),
-  engine: engineSchema.prefault({}),
-  server: serverSchema.prefault({}),
-  schedules: z.record(z.string(), scheduleSchema).default({}),
+  connections: z
+    .record(z.string(), connectionSchema)
+    .default({})
+    .describe("By name: databases, brokers, servers, buckets and APIs."),
+  engine: engineSchema.prefault({}).describe("Where the warehouse is kept and built."),
+  server: serverSchema.prefault({}).describe("For tallyhouse serve."),
+  schedules: z
+    .record(z.string(), scheduleSchema)
+    .default({})
+    .describe("By name: when the server runs."),
   channels: z
     .record(z.string(), channelSchema)
     .default({})
@@ -35,28 +41,32 @@ export const projectSchema = fields({
 
 export const packSchema = fields({
   name: name.describe("The group of the pack's settings."),
-  description: z.string().optional(),
+  description: z.string().optional().describe("What it is, for the catalog."),
   requires: names.default([]).describe("Packs that this one builds on."),
   settings: z
     .record(
       z.string(),
       fields({
         default: scalar.describe("Also gives the setting's type."),
-        description: z.string().optional(),
-        one_of: z.array(scalar).optional(),
+        description: z.string().optional().describe("What it changes."),
+        one_of: z.array(scalar).optional().describe("The values that it may have."),
         pattern: z.string().optional().describe("A regular expression for the whole value."),
       }),
     )
-    .default({}),
-  demo: fields({ rows: z.int().positive(), days: z.int().positive() })
+    .default({})
+    .describe("By name: what a project can set."),
+  demo: fields({
+    rows: z.int().positive().describe("Of its main source."),
+    days: z.int().positive().describe("Of history."),
+  })
     .optional()
     .describe("How much the demo simulates."),
   headlines: z
     .array(
       fields({
-        title: name,
-        metrics: names,
-        by: names.default([]),
+        title: name.describe("Printed above them."),
+        metrics: names.describe("Those that it prints."),
+        by: names.default([]).describe("Their dimensions and time grain."),
         recent: z.boolean().default(false).describe("Only the last seven whole days."),
       }),
     )

@@ -14,7 +14,7 @@ const period = z
 
 export const retainSchema = fields({
   by: name.describe("A date or a timestamp."),
-  for: period,
+  for: period.describe("How long rows stay, such as 90d, 3mo or 2y."),
   archive: name.optional().describe("A folder for the expired rows: a Parquet file per day."),
 });
 

@@ -42,13 +42,16 @@ const valueType = z.string().transform((text, context) => {
 });
 
 const columnFields = fields({
-  type: valueType,
-  description: z.string().optional(),
+  type: valueType.describe('text, integer, double, boolean, date, timestamp or "decimal(18,2)".'),
+  description: z.string().optional().describe("What it is, for the catalog."),
   aliases: names.optional().describe('Other headers that "tallyhouse add" takes for this column.'),
   required: z.boolean().default(false).describe("A row without a value is rejected."),
   default: scalar.optional().describe("Stands in for a missing value."),
   map: name.optional().describe("Translates codes by maps/<name>.csv."),
-  unmapped: z.enum(["reject", "keep"]).default("reject"),
+  unmapped: z
+    .enum(["reject", "keep"])
+    .default("reject")
+    .describe("What becomes of a row whose code the map lacks."),
   round: z.boolean().default(false).describe("Rounds surplus digits instead of rejecting the row."),
   personal: z
     .enum(["mask", "hash", "drop"])
@@ -105,11 +108,13 @@ const feed = fields({
     .optional()
     .describe("A column that rises when a row changes. Without it: snapshots."),
   follows: fields({
-    table: name,
-    on: z.union([
-      names.transform((columns) => Object.fromEntries(columns.map((one) => [one, one]))),
-      z.record(z.string(), name),
-    ]),
+    table: name.describe("The header table."),
+    on: z
+      .union([
+        names.transform((columns) => Object.fromEntries(columns.map((one) => [one, one]))),
+        z.record(z.string(), name),
+      ])
+      .describe("The columns that join the two."),
   })
     .optional()
     .describe(
@@ -141,16 +146,23 @@ const feed = fields({
     .union([timezone, byColumn(timezone)])
     .optional()
     .describe("Of times that name no zone: one for the feed, or one per column."),
-  mode: z.enum(["append", "snapshot"]).default("append"),
+  mode: z
+    .enum(["append", "snapshot"])
+    .default("append")
+    .describe("With snapshot, each delivery is the whole, and what it lacks is deleted."),
   scope: names.default([]).describe("A snapshot covers only the values of these that it holds."),
   on_change: z
     .enum(["append", "replace"])
     .optional()
     .describe("What new content under a known file name does to the earlier batch."),
-  encoding: name.optional(),
-  delimiter: z.string().min(1).optional(),
-  sheet: oneOrMore(sql).optional(),
-  header_row: z.int().min(1).optional(),
+  encoding: name.optional().describe("Such as gbk. Default: told from the file."),
+  delimiter: z.string().min(1).optional().describe("Default: told from the file."),
+  sheet: oneOrMore(sql).optional().describe("The sheets of a workbook to read."),
+  header_row: z
+    .int()
+    .min(1)
+    .optional()
+    .describe("Its number, from 1. Default: told from the file."),
   totals: z
     .enum(["skip", "keep"])
     .optional()
@@ -162,8 +174,9 @@ const feed = fields({
   date_format: z
     .string()
     .refine((text) => parseDateFormat(text) !== undefined, "Write one such as DD/MM/YYYY.")
-    .optional(),
-  decimal_mark: z.enum([".", ","]).optional(),
+    .optional()
+    .describe("Such as DD/MM/YYYY, where the values leave the order open."),
+  decimal_mark: z.enum([".", ","]).optional().describe("Where the values leave it open."),
 });
 
 /** Exceeded when both parts are. */
@@ -184,22 +197,28 @@ function limit(usual: Limit) {
         .min(0)
         .transform((rows) => ({ rows, share: 0 })),
       share.transform((value) => ({ rows: usual.rows, share: value })),
-      fields({ rows: z.int().min(0).default(usual.rows), share: share.default(usual.share) }),
+      fields({
+        rows: z.int().min(0).default(usual.rows).describe("More than this many rows."),
+        share: share.default(usual.share).describe("And more than this share, such as 5%."),
+      }),
     ])
     .default(usual);
 }
 
 export const sourceSchema = fields({
-  description: z.string().optional(),
+  description: z.string().optional().describe("What it is, for the catalog."),
   key: names.default([]).describe("The columns that identify a row. They are required."),
   version: name.optional().describe("Orders the rows of one key; ties go by arrival."),
-  keep: z.enum(["latest", "earliest", "latest_non_null"]).default("latest"),
+  keep: z
+    .enum(["latest", "earliest", "latest_non_null"])
+    .default("latest")
+    .describe("Which of a key's rows counts."),
   deleted: sql.optional().describe("A condition: such a row deletes its key."),
   history: z.boolean().default(false).describe("Also builds dwd.<source>_history."),
   rejected: z.boolean().default(false).describe("Also builds dwd.<source>_rejected."),
-  columns: z.record(z.string(), column),
+  columns: z.record(z.string(), column).describe("By name: a type, or more."),
   rules: z.record(z.string(), sql).default({}).describe("False rejects the row; NULL passes."),
-  checks: z.array(checkSchema).default([]),
+  checks: z.array(checkSchema).default([]).describe("What its rows must meet to be published."),
   max_rejects: limit({ rows: 100, share: 0.05 }).describe("A batch that rejects more is held."),
   max_deletes: limit({ rows: 100, share: 0.2 }).describe("A snapshot that deletes more is held."),
   retain: retainSchema.optional().describe("Older rows leave every layer of the source."),

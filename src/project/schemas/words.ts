@@ -6,7 +6,7 @@ const terms = z.record(z.string(), bilingual);
 export const wordsSchema = fields({
   names: terms.default({}).describe("Of dimensions, columns and domains."),
   values: z.record(z.string(), terms).default({}).describe("Per dimension or column, its codes."),
-  units: terms.default({}),
+  units: terms.default({}).describe("Of metrics."),
 });
 
 export type Glossary = z.output<typeof wordsSchema>;

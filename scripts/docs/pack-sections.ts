@@ -1,14 +1,7 @@
 import { declaredDimensions } from "../../src/metrics/request.js";
 import { isModel, type Metric, type Model, type Project } from "../../src/project/project.js";
 import { unique } from "../../src/support/collections.js";
-
-const code = (text: string) => `\`${text}\``;
-
-function markdownTable(headers: string[], rows: string[][]): string {
-  const line = (cells: string[]) =>
-    `| ${cells.map((cell) => cell.replaceAll("|", "\\|").replace(/\s+/g, " ").trim()).join(" | ")} |`;
-  return [headers, headers.map(() => "---"), ...rows].map(line).join("\n");
-}
+import { code, markdownTable } from "./markdown.js";
 
 /** In the order of the menu. */
 export function boardList({ boards }: Project): string {

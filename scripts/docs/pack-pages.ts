@@ -6,17 +6,19 @@ import { loadSoundProject } from "../../src/app/workspace.js";
 import { builtInPacks } from "../../src/project/packs.js";
 import type { Project } from "../../src/project/project.js";
 import { PACKAGE_FOLDER } from "../../src/support/package.js";
-import { boardList, metricDictionary, tableOverview } from "./sections.js";
+import type { Page } from "./markdown.js";
+import { boardList, metricDictionary, tableOverview } from "./pack-sections.js";
 
-export function pageOf(pack: string): string {
+function pageOf(pack: string): string {
   return join(PACKAGE_FOLDER, "docs/packs", `${pack}.md`);
 }
 
-export function documentedPacks(): string[] {
-  return builtInPacks().filter((pack) => existsSync(pageOf(pack)));
+export function packPages(): Page[] {
+  const documented = builtInPacks().filter((pack) => existsSync(pageOf(pack)));
+  return documented.map((pack) => ({ path: pageOf(pack), write: () => freshPage(pack) }));
 }
 
-export async function freshPage(pack: string): Promise<string> {
+async function freshPage(pack: string): Promise<string> {
   const project = await projectWith(pack);
   const sections = {
     boards: boardList(project),
