@@ -73,7 +73,10 @@ export type {
   Verification,
 };
 
-export interface OpenOptions extends Omit<Workspace, "folder"> {
+/** The rest of a workspace is the server's own business. */
+type Hook = "signal" | "now" | "onWait" | "onProgress" | "onExtent" | "onStatement";
+
+export interface OpenOptions extends Pick<Workspace, Hook> {
   /** Called when rows come with a doubt, such as that they are from a stale table. */
   onWarning?: ((warning: Problem) => void) | undefined;
 }

@@ -1,0 +1,3 @@
+title: Sales
+tiles:
+  - { show: ranking, metrics: sample.sales, by: store }

@@ -1,0 +1,3 @@
+metrics: [sample.sales]
+by: [day, store]
+to: { file: out/sales.csv }
