@@ -1,5 +1,6 @@
 // What the rest of Tallyhouse relies on, the same on every engine.
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { openEngine } from "../src/engine/open.js";
 import { engineSchema } from "../src/project/schemas/engine.js";
@@ -58,6 +59,25 @@ describe("a write", () => {
       await loadLater(writer, 100);
     });
     expect(await engine.read((reader) => cells(reader, total))).toEqual([[42, 1000]]);
+  });
+
+  test("stores slow loads as they come, and keeps none if the write then fails", async () => {
+    const engine = await emptyEngine();
+    await engine.write((writer) => writer.create("ods.rows", "select cast(0 as bigint) as id"));
+    async function loadSlowly(writer) {
+      for (const pause of [250, 0, 250, 0]) {
+        await writer.loadLater("ods.rows", ["id"], "select * from range(100000)");
+        await sleep(pause);
+      }
+    }
+    const failing = engine.write(async (writer) => {
+      await loadSlowly(writer);
+      throw new Error("Given up");
+    });
+    await expect(failing).rejects.toThrow("Given up");
+    await engine.write(loadSlowly);
+    const total = "select count(*) from ods.rows";
+    expect(await engine.read((reader) => cells(reader, total))).toEqual([[400_001]]);
   });
 
   test("loads rows from this machine, also into columns that it has just added", async () => {

@@ -248,6 +248,30 @@ test("a file that breaks while its rows wait to be stored is told from those aro
   expect(await stock.rows()).toEqual(["a,1", "c,3", "d,4"]);
 });
 
+test("a file that fails to be stored while the next is read does not put the blame on that one", async () => {
+  const stock = stockProject(KEYED, {
+    "inbox/stock/a.parquet": "",
+    "inbox/stock/b.csv": csv("b,2"),
+    "inbox/stock/c.parquet": "",
+  });
+  const pathOf = (id) => join(stock.folder, `inbox/stock/${id}.parquet`);
+  const engine = await emptyEngine();
+  for (const id of ["a", "c"]) {
+    await engine.read((reader) => reader.saveParquet(`select '${id}' as id, 1 as qty`, pathOf(id)));
+  }
+  function onProgress(activity) {
+    if (activity.endsWith("b.csv")) {
+      writeFileSync(pathOf("a"), "PAR1 being written anew");
+      // As long as a large file takes, so that the engine starts on those that wait.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+    }
+  }
+  const { warnings, failures } = await openProject(stock.folder, { onProgress }).run();
+  expect(failures).toEqual([]);
+  expect(warnings).toMatchObject([{ place: { file: "inbox/stock/a.parquet" } }]);
+  expect(await stock.rows()).toEqual(["b,2", "c,1"]);
+});
+
 test("a file that cannot be read fails every run until it is gone, and stops no other", async () => {
   const stock = stockProject(KEYED, {
     "inbox/stock/a.xlsx": "PK\x03\x04 cut short",

@@ -97,8 +97,8 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
     write: (work) =>
       inTurn(() =>
         inTransaction("read write", async (session) => {
-          const { writer, flush } = withWaitingLoads(createWriter(session), session);
-          const outcome = await work(writer);
+          const { writer, flush, settle } = withWaitingLoads(createWriter(session), session);
+          const outcome = await work(writer).finally(settle);
           await flush();
           return outcome;
         }),

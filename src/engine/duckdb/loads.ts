@@ -1,15 +1,16 @@
-// One thread reads a file, since it numbers the lines. So files wait for each other, and one
-// statement stores several side by side.
+// One thread reads a file, since it numbers the lines, and Node prepares the next on another. So a
+// load waits only while the engine is storing others, and one statement stores several side by side.
 import { unionAll } from "../../sql/clauses.js";
+import type { Column } from "../../sql/types.js";
 import { groupBy } from "../../support/collections.js";
 import type { LocalWriter } from "../engine.js";
 import { intercepted } from "../intercept.js";
+import { scanFile } from "./flat-files.js";
 import { execute, type Session } from "./session.js";
 
 const MOST_WAITING = 32;
-
-/** These do not look at the rows of the warehouse's tables. */
-const BLIND: readonly string[] = ["local", "describe", "scanFile"];
+/** A statement for less would cost more than it lets Node do meanwhile. */
+const LEAST_MILLISECONDS_GATHERED = 200;
 
 interface Load {
   table: string;
@@ -17,17 +18,31 @@ interface Load {
   sql: string;
 }
 
-/** Lets `loadLater` wait. `flush` must be called before the commit. */
+/** Lets `loadLater` wait. `flush` must be called before the commit, and `settle` in any case. */
 export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
   const waiting: Load[] = [];
+  let waitingSince = 0;
+  /** Once it has failed, so does every later call. */
+  let storing: Promise<void> = Promise.resolve();
+  let isStoring = false;
+  /** Loads change no columns, so these hold until the next call of another kind. */
+  const described = new Map<string, Column[]>();
 
-  async function flush(): Promise<void> {
-    for (const alike of groupBy(waiting.splice(0), ({ table, columns }) => [table, columns])) {
+  async function store(loads: readonly Load[]): Promise<void> {
+    isStoring = true;
+    for (const alike of groupBy(loads, ({ table, columns }) => [table, columns])) {
       const [{ table, columns }] = alike;
       const sql = unionAll(alike.map((load) => `select * from (${load.sql})`));
-      const store = () => writer.append(table, columns, sql);
-      await (alike.length > 1 ? inAnyOrder(store) : store());
+      const append = () => writer.append(table, columns, sql);
+      await (alike.length > 1 ? inAnyOrder(append) : append());
     }
+    isStoring = false;
+  }
+
+  function flush(): Promise<void> {
+    const loads = waiting.splice(0);
+    storing = loads.length > 0 ? storing.then(() => store(loads)) : storing;
+    return storing;
   }
 
   // For this session alone: a reader beside it would get the parts of a "union all" in any order.
@@ -43,15 +58,36 @@ export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
   }
 
   async function loadLater(table: string, columns: readonly string[], sql: string) {
+    waitingSince = waiting.length === 0 ? performance.now() : waitingSince;
     waiting.push({ table, columns, sql });
-    await (waiting.length < MOST_WAITING ? undefined : flush());
+    if (waiting.length >= MOST_WAITING) {
+      await flush();
+    } else if (!isStoring && performance.now() - waitingSince >= LEAST_MILLISECONDS_GATHERED) {
+      // A later call meets its failure.
+      flush().catch(() => {});
+    }
     return undefined;
   }
 
-  const flushing = intercepted(writer, async (call, name) => {
-    await (BLIND.includes(name) ? undefined : flush());
-    return call();
-  });
-  const patient: LocalWriter = { ...flushing, loadLater };
-  return { writer: patient, flush };
+  /** For reading files, which needs none of the rows that wait. */
+  const unhurried = intercepted(writer, (call) => storing.then(call));
+
+  async function describe(sql: string): Promise<Column[]> {
+    const columns = described.get(sql) ?? (await unhurried.describe(sql));
+    described.set(sql, columns);
+    return columns;
+  }
+
+  const patient: LocalWriter = {
+    ...intercepted(writer, async (call) => {
+      await flush();
+      described.clear();
+      return call();
+    }),
+    loadLater,
+    describe,
+    local: async () => ({ ...patient, query: unhurried.query }),
+    scanFile: (file) => scanFile(unhurried, file),
+  };
+  return { writer: patient, flush, settle: () => storing.catch(() => {}) };
 }

@@ -88,13 +88,16 @@ export async function takeFiles(writer: Writer, files: readonly Arrival[], erran
     await rm(errand.scratch, { recursive: true, force: true });
   }
 
-  /** The engine may be speaking of any file that it has yet to store. */
+  /** An earlier file that the engine could not store spoils the reading of this one, in any way. */
   async function blaming<Outcome>(current: readonly Arrival[], work: () => Promise<Outcome>) {
     try {
       return await work();
     } catch (error) {
-      const isOfSql = error instanceof EngineError && error.fault === "statement";
-      const waiting = isOfSql ? started.filter(({ batch }) => batch && isWaiting(batch)) : [];
+      const isSpoiled = await counted(writer, uncounted()).then(
+        () => false,
+        (own: unknown) => own instanceof EngineError && own.fault === "statement",
+      );
+      const waiting = isSpoiled ? started.filter(({ batch }) => batch && isWaiting(batch)) : [];
       const [first, ...others] = [...waiting.map(({ arrival }) => arrival), ...current];
       throw first ? new BadFile([first, ...others], error) : error;
     }

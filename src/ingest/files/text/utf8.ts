@@ -1,5 +1,6 @@
 import { isAscii } from "node:buffer";
 import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 import { decoderLabel, detectEncoding, markedEncoding } from "../../../support/encoding.js";
 import type { ReadOptions } from "../delivery.js";
 import { MEGABYTE } from "../limits.js";
@@ -47,14 +48,21 @@ function declaredEncoding(options: ReadOptions): string | undefined {
 
 /** The bytes from where the file first stops being ASCII, which may be far into it. */
 async function tellingSample(path: string): Promise<Buffer> {
-  let offset = 0;
-  for await (const chunk of createReadStream(path, { highWaterMark: SAMPLE_BYTES })) {
-    if (!isAscii(chunk) || (offset === 0 && chunk.includes(0))) {
-      return readBytes(path, offset, 2 * SAMPLE_BYTES);
+  const file = await open(path);
+  // Used again and again, since collecting new ones would take longer than the reading.
+  const buffer = Buffer.allocUnsafe(SAMPLE_BYTES);
+  try {
+    for (let offset = 0; ; ) {
+      const { bytesRead } = await file.read(buffer, 0, SAMPLE_BYTES, offset);
+      const chunk = buffer.subarray(0, bytesRead);
+      if (bytesRead === 0 || !isAscii(chunk) || (offset === 0 && chunk.includes(0))) {
+        return await readBytes(path, offset, 2 * SAMPLE_BYTES);
+      }
+      offset += bytesRead;
     }
-    offset += chunk.length;
+  } finally {
+    await file.close();
   }
-  return Buffer.alloc(0);
 }
 
 export async function readBytes(path: string, start: number, length: number): Promise<Buffer> {
