@@ -24,7 +24,8 @@ import {
   type RenameReport,
   rename,
 } from "./app/rename/rename.js";
-import { type ReloadOptions, type RunOptions, type RunReport, reload } from "./app/run.js";
+import { type ReloadOptions, type RunOptions, reload } from "./app/run.js";
+import type { RunReport } from "./app/run-report.js";
 import { type Status, status } from "./app/status.js";
 import { type Verification, verify } from "./app/verify.js";
 import type { Workspace } from "./app/workspace.js";

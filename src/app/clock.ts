@@ -3,7 +3,10 @@ import { contextOf } from "../warehouse/context.js";
 import { lastRun } from "../warehouse/state.js";
 import { countBuilds } from "./counting.js";
 import { publishInterim } from "./interim.js";
-import { clockFor, prepareOutdated, type RunReport, reportOf, withValidProject } from "./run.js";
+import { prepareOutdated } from "./run.js";
+import { clockFor } from "./run-clock.js";
+import { type RunReport, reportOf } from "./run-report.js";
+import { withValidProject } from "./valid-project.js";
 import { nowIn, type Workspace } from "./workspace.js";
 
 /** Builds what the new clock or an edit has made stale. Does nothing before the first run. */

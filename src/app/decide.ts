@@ -6,8 +6,11 @@ import { counted } from "../support/words.js";
 import { BATCHES, type Batch } from "../warehouse/batches.js";
 import { putRecords, readRecords } from "../warehouse/records.js";
 import { lastRun } from "../warehouse/state.js";
-import { clockFor, publish, type RunReport, withValidProject } from "./run.js";
+import { publish } from "./publish.js";
+import { clockFor } from "./run-clock.js";
+import type { RunReport } from "./run-report.js";
 import { selectWork } from "./selector.js";
+import { withValidProject } from "./valid-project.js";
 import type { Workspace } from "./workspace.js";
 
 export interface DecisionReport extends RunReport {

@@ -5,7 +5,7 @@ import type { Engine, Writer } from "../engine/engine.js";
 import type { Context } from "../warehouse/context.js";
 import { addRecords, removeRecords } from "../warehouse/records.js";
 import { CHECKS, RUNS, type Run } from "../warehouse/state.js";
-import { noteProject } from "./run.js";
+import { noteProject } from "./valid-project.js";
 
 export function publishInterim(
   engine: Engine,

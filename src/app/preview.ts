@@ -26,8 +26,9 @@ import { readRecords } from "../warehouse/records.js";
 import { lastRun, type Run } from "../warehouse/state.js";
 import type { Consumer } from "./answers.js";
 import { validate } from "./check/check.js";
-import { clockFor, type RunOptions, sourcesAmong } from "./run.js";
-import { selectWork } from "./selector.js";
+import type { RunOptions } from "./run.js";
+import { clockFor } from "./run-clock.js";
+import { selectWork, sourcesAmong } from "./selector.js";
 import { readStanding, type Standing } from "./staleness.js";
 import { reading, WAREHOUSE_FOLDER, type Workspace, withEngine } from "./workspace.js";
 

@@ -1,53 +1,24 @@
-// Ingests, builds, checks, publishes and exports.
+// Lands what the feeds have, and publishes what follows from it.
 
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { BuiltTable } from "../build/pass.js";
-import { buildAndPublish, type Published } from "../build/publish.js";
-import type { Engine, Writer } from "../engine/engine.js";
-import { exportsOf, runExports } from "../export/exports.js";
-import type { Exported } from "../export/job.js";
-import { type Landed, type LandOptions, land } from "../ingest/landing/land.js";
+import type { Engine } from "../engine/engine.js";
+import { type LandOptions, land } from "../ingest/landing/land.js";
 import { prepareOds } from "../ingest/landing/prepare.js";
-import { odsTable } from "../ingest/tables.js";
-import { isTableFeed, type Project, type Source } from "../project/project.js";
+import { isTableFeed, type Project } from "../project/project.js";
 import { namesOf } from "../sql/types.js";
-import { sum, unique } from "../support/collections.js";
 import { usageError } from "../support/problem.js";
-import { addSeconds, parseTime, secondsBetween, wallClock } from "../support/time.js";
 import { suggest } from "../support/words.js";
-import { BATCHES } from "../warehouse/batches.js";
 import { contextOf } from "../warehouse/context.js";
-import { exportSubject } from "../warehouse/exports.js";
-import { addRecords, putRecords, readRecords, removeRecords } from "../warehouse/records.js";
-import {
-  FAILURES,
-  type Finding,
-  lastRun,
-  RUNS,
-  type Run,
-  readFact,
-  writeFact,
-} from "../warehouse/state.js";
-import { validate } from "./check/check.js";
-import { countLanding, countRun } from "./counting.js";
-import { expire } from "./life-cycle/expire.js";
-import type { Expired } from "./life-cycle/expire-table.js";
-import { holdFinding, suspects, withNextSteps } from "./remedies.js";
-import { type Choice, selectWork, type Work } from "./selector.js";
+import { lastRun } from "../warehouse/state.js";
+import { countLanding } from "./counting.js";
+import { publish } from "./publish.js";
+import { clockFor } from "./run-clock.js";
+import type { RunReport } from "./run-report.js";
+import { type Choice, selectWork, sourcesAmong } from "./selector.js";
 import { outdatedTables } from "./staleness.js";
-import { findUnread } from "./unread.js";
-import {
-  changing,
-  loadSoundProject,
-  nowIn,
-  projectOf,
-  WAREHOUSE_FOLDER,
-  type Workspace,
-} from "./workspace.js";
-
-/** Runs that follow each other within this many seconds still get rising clocks. */
-const CLOCK_LEAD_SECONDS = 60;
+import { withValidProject } from "./valid-project.js";
+import { loadSoundProject, nowIn, WAREHOUSE_FOLDER, type Workspace } from "./workspace.js";
 
 export interface RunOptions extends Choice {
   /** Sets the clock. Default: now. */
@@ -64,27 +35,6 @@ export interface ReloadOptions extends Pick<RunOptions, "asOf"> {
   skipLost?: boolean | undefined;
   /** Reads the source's topics again, from the oldest message that the broker has. */
   rewind?: boolean | undefined;
-}
-
-export interface RunReport {
-  /** False if a file, a batch, a table, a blocking check or an export failed. The rest is published anyway. */
-  ok: boolean;
-  clock: string;
-  /** Rows in the files that this run took. */
-  received: number;
-  duplicate: number;
-  rejected: number;
-  slices: number;
-  seconds: number;
-  built: BuiltTable[];
-  /** The exports that had something to write. */
-  exported: Exported[];
-  /** The tables that old rows have left. */
-  expired: Expired[];
-  /** Tables that stay as they were because of the failures. */
-  stale: string[];
-  failures: Finding[];
-  warnings: Finding[];
 }
 
 export function run(workspace: Workspace, options: RunOptions = {}): Promise<RunReport> {
@@ -159,183 +109,4 @@ export async function prepareOutdated(engine: Engine, project: Project, clock: s
     await prepareOds(engine, project, sources);
   }
   return outdated;
-}
-
-/** Binding all SQL takes longer than a run with nothing to do, so it is done once per edit. */
-export async function withValidProject<Outcome>(
-  workspace: Workspace,
-  work: (engine: Engine, project: Project) => Promise<Outcome>,
-): Promise<Outcome> {
-  const loaded = await projectOf(workspace);
-  const { project, problems } = loaded;
-  if (problems.length > 0) {
-    await validate(workspace, loaded);
-  }
-  return changing(workspace, project, async (engine) => {
-    const checked = await engine.read((reader) => readFact(reader, "checked_project"));
-    if (!workspace.project && checked !== project.fingerprint) {
-      workspace.onProgress?.("Checking the project");
-      await validate(workspace, loaded);
-    }
-    return work(engine, project);
-  });
-}
-
-export function sourcesAmong(project: Project, selected: ReadonlySet<string>): Source[] {
-  return [...project.sources.values()].filter(({ name }) => selected.has(`dwd.${name}`));
-}
-
-export function clockFor(
-  { timezone }: Project,
-  asOf: string | undefined,
-  last: Run | undefined,
-  instant = new Date(),
-): string {
-  if (asOf !== undefined) {
-    const time = parseTime(asOf, timezone);
-    if (time === undefined) {
-      throw usageError({
-        cause: `"${asOf}" is not a time.`,
-        remedy: `Write one such as "2026-03-01 08:00".`,
-      });
-    }
-    return time;
-  }
-  // A history that is dated by the clock would lose a version between two equal ones.
-  const now = wallClock(instant, timezone);
-  const isTaken = last && last.clock >= now && secondsBetween(now, last.clock) < CLOCK_LEAD_SECONDS;
-  return isTaken ? addSeconds(last.clock, 1) : now;
-}
-
-export interface Publication {
-  work: Work;
-  /** Further tables to build, for which no files were looked for. */
-  outdated?: readonly string[];
-  isFull: boolean;
-  clock: string;
-  /** Absent if no files were looked for. */
-  landed?: Landed;
-  start: number;
-}
-
-export async function publish(
-  workspace: Workspace,
-  engine: Engine,
-  project: Project,
-  { work, outdated = [], isFull, clock, landed, start }: Publication,
-): Promise<RunReport> {
-  const id = ((await engine.read(lastRun))?.id ?? 0) + 1;
-  const elapsed = () => (performance.now() - start) / 1000;
-  const startedAt = wallClock(new Date(performance.timeOrigin + start), project.timezone);
-  const sources = namesOf(sourcesAmong(project, work.tables));
-  const selected = new Set([...work.tables, ...outdated]);
-  const context = contextOf(project, engine.dialect, clock);
-  const onStart = (table: string) => workspace.onProgress?.(`Building ${table}`);
-  const refusals = [...(landed?.refusals ?? [])];
-  let failures: Finding[] = [];
-
-  const options = { run: id, selected, isFull, isGauged: true, onStart };
-  const published = await buildAndPublish(engine, context, options, async (writer, outcome) => {
-    const held = await readRecords(writer, BATCHES, "standing = 'held'");
-    failures = [
-      ...refusals.flatMap(([, problems]) => problems),
-      ...held
-        .filter(({ source }) => sources.includes(source))
-        .flatMap((batch) => holdFinding(batch) ?? []),
-      ...withNextSteps(project, outcome.failures, await suspects(writer)),
-    ];
-    if (landed) {
-      await removeRecords(writer, FAILURES, sources.map(odsTable));
-      await putRecords(
-        writer,
-        FAILURES,
-        refusals.map(([name, findings]) => ({ name: odsTable(name), run: id, findings })),
-      );
-    }
-    const standing = await readRecords(writer, FAILURES, `name not like '${exportSubject("%")}'`);
-    await addRecords(writer, RUNS, [
-      {
-        id,
-        startedAt,
-        clock,
-        seconds: elapsed(),
-        succeeded: failures.length === 0,
-        isInterim: false,
-        isClean: failures.length + standing.length === 0,
-      },
-    ]);
-    await noteProject(writer, project);
-    workspace.onProgress?.("Publishing");
-  });
-
-  const stale = [...published.failures.keys(), ...published.blocked];
-  const current = new Set([...work.tables].filter((name) => !stale.includes(name)));
-  const due = exportsOf(project, current).filter((own) => work.exports.includes(own));
-  const sent = await runExports(engine, context, {
-    run: id,
-    due,
-    isFull,
-    onStart: (subject) => workspace.onProgress?.(`Sending the ${subject}`),
-  });
-  await countRun(workspace, project, published.built, work.exports);
-  // A decision or an erasure changes nothing but what it is about.
-  const expiry = await expire(workspace, engine, context, {
-    tables: landed ? current : new Set(),
-    exports: namesOf(due),
-  });
-  failures.push(...sent.failures, ...expiry.failures);
-
-  const batches = await engine.read((reader) => readRecords(reader, BATCHES));
-  const unread = (await findUnread(project, batches)).map(({ finding }) => finding);
-  return {
-    ...reportOf(published, clock, start),
-    ok: failures.length === 0,
-    received: sum(landed?.batches.map((batch) => batch.received) ?? []),
-    exported: sent.exported,
-    expired: expiry.expired,
-    failures,
-    warnings: [
-      ...(landed?.warnings ?? []),
-      ...published.warnings,
-      ...sent.warnings,
-      ...expiry.warnings,
-      ...unread,
-    ],
-  };
-}
-
-/** Of the build alone. */
-export function reportOf(
-  { built, failures, blocked, warnings }: Published,
-  clock: string,
-  start: number,
-): RunReport {
-  const tallies = built.flatMap(({ tally }) => tally ?? []);
-  return {
-    ok: failures.size === 0,
-    clock,
-    received: 0,
-    duplicate: sum(tallies.map((tally) => tally.duplicate)),
-    rejected: sum(tallies.map((tally) => tally.rejected)),
-    slices: sum(built.map((table) => table.slices)),
-    seconds: (performance.now() - start) / 1000,
-    built,
-    exported: [],
-    expired: [],
-    stale: [...failures.keys(), ...blocked],
-    failures: unique([...failures.values()].flat()),
-    warnings,
-  };
-}
-
-/** The metrics are kept so that `diff` can tell what an edit of one does. */
-export async function noteProject(writer: Writer, project: Project): Promise<void> {
-  if ((await readFact(writer, "checked_project")) !== project.fingerprint) {
-    await writeFact(writer, "checked_project", project.fingerprint);
-    await writeFact(
-      writer,
-      "metrics",
-      JSON.stringify({ metrics: [...project.metrics], settings: [...project.settings] }),
-    );
-  }
 }

@@ -2,7 +2,7 @@ import picomatch from "picomatch";
 import { tablesOfExport } from "../export/content.js";
 import { exportsOf } from "../export/exports.js";
 import { withDownstream, withUpstream } from "../project/graph.js";
-import { type Export, isCompanion, type Project } from "../project/project.js";
+import { type Export, isCompanion, type Project, type Source } from "../project/project.js";
 import { usageError } from "../support/problem.js";
 import { suggest } from "../support/words.js";
 import { exportSubject } from "../warehouse/exports.js";
@@ -27,6 +27,10 @@ export function selectWork(project: Project, { select, exports = true }: Choice)
   const named = select?.split(",").flatMap((term) => exportsNamed(project, term)) ?? [];
   const due = exportsOf(project, tables).filter((one) => named.length === 0 || named.includes(one));
   return { tables, exports: exports ? due : [] };
+}
+
+export function sourcesAmong(project: Project, selected: ReadonlySet<string>): Source[] {
+  return [...project.sources.values()].filter(({ name }) => selected.has(`dwd.${name}`));
 }
 
 /** By the names that a selector has for them. */

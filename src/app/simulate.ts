@@ -7,7 +7,7 @@ import { PACKAGE_FOLDER } from "../support/package.js";
 import { usageError } from "../support/problem.js";
 import { dayOf } from "../support/time.js";
 import { suggest } from "../support/words.js";
-import { clockFor } from "./run.js";
+import { clockFor } from "./run-clock.js";
 import { loadSoundProject, nowIn, type Workspace } from "./workspace.js";
 
 export interface SimulateRequest {

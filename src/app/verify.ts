@@ -12,8 +12,8 @@ import type { Problem } from "../support/problem.js";
 import { counted } from "../support/words.js";
 import { type Batch, rowsLeftOf } from "../warehouse/batches.js";
 import type { Finding } from "../warehouse/state.js";
-import { withValidProject } from "./run.js";
 import { readStanding, type Staleness, staleTables } from "./staleness.js";
+import { withValidProject } from "./valid-project.js";
 import { publishedIn, requireRun, type Workspace } from "./workspace.js";
 
 export interface Verification {

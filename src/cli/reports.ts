@@ -1,5 +1,5 @@
 // How the outcome of a run is told.
-import type { RunReport } from "../app/run.js";
+import type { RunReport } from "../app/run-report.js";
 import type { BuiltTable } from "../build/pass.js";
 import type { Result, Row } from "../engine/engine.js";
 import { columnOf } from "../sql/types.js";

@@ -1,8 +1,7 @@
 // Puts a schedule's run into the queue when its time has come, or a file has.
 import { oweWork, subjectsAmong } from "../app/jobs/duties.js";
 import { queuedFor } from "../app/jobs/ending.js";
-import { sourcesAmong } from "../app/run.js";
-import { selectWork } from "../app/selector.js";
+import { selectWork, sourcesAmong } from "../app/selector.js";
 import { untriedFiles } from "../app/status.js";
 import { reading } from "../app/workspace.js";
 import { addJob, JOBS, type Job } from "../control/jobs.js";

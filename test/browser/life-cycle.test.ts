@@ -32,7 +32,7 @@ test("an admin sees what has expired and erases a person, which an analyst canno
   await button(dialog, "Close").click();
   await button(page, "Free disk space").click();
   await button(dialog, "Start").click();
-  await page.getByText(/and now takes \d+ MB/).waitFor();
+  await page.getByText(/and now takes [\d.]+ MB/).waitFor();
 
   const { token } = await server.client("analyst");
   const phone = await visit(server.url, PAGE, { token, screen: PHONE, locale: "zh-CN" });

@@ -7,7 +7,7 @@ import { literal } from "../../sql/quote.js";
 import { type Problem, TallyhouseError } from "../../support/problem.js";
 import { putRecords, readRecords } from "../../warehouse/records.js";
 import type { Finding } from "../../warehouse/state.js";
-import type { RunReport } from "../run.js";
+import type { RunReport } from "../run-report.js";
 import { oweWork, settleDuties, subjectsAmong } from "./duties.js";
 
 export interface Ending {

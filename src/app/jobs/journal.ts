@@ -3,7 +3,8 @@ import { addJob, JOBS, type Job, LOG, type LogLine } from "../../control/jobs.js
 import { hasStore, type Store } from "../../control/store.js";
 import { describeProblem, problemsIn, Stopped } from "../../support/problem.js";
 import { addRecords, readRecords } from "../../warehouse/records.js";
-import { type RunOptions, type RunReport, run } from "../run.js";
+import { type RunOptions, run } from "../run.js";
+import type { RunReport } from "../run-report.js";
 import { warehouseFolderOf, withStore } from "../stored.js";
 import { loadSoundProject, nowIn, type Workspace } from "../workspace.js";
 import { type Ending, endJob } from "./ending.js";

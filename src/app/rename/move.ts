@@ -20,7 +20,7 @@ import {
   type TableState,
   writeFact,
 } from "../../warehouse/state.js";
-import { noteProject } from "../run.js";
+import { noteProject } from "../valid-project.js";
 import { publishedIn } from "../workspace.js";
 import { movesOf, type Plan } from "./plan.js";
 

@@ -1,7 +1,7 @@
 // Runs, schedules and alerts.
 import { z } from "zod";
 import { cancelJob, listJobs, repeatJob, requestJob, showJob } from "../../app/jobs/history.js";
-import { clockFor } from "../../app/run.js";
+import { clockFor } from "../../app/run-clock.js";
 import { selectWork } from "../../app/selector.js";
 import { ALERTS } from "../../control/alerts.js";
 import { JOB_CAUSES, JOB_STATES, type Job } from "../../control/jobs.js";

@@ -9,7 +9,7 @@ import { Button } from "../../design/controls.js";
 import { Loaded, Notice } from "../../design/states.js";
 import { Facts } from "../../design/surfaces.js";
 import { t } from "../../language/language.js";
-import { formatNumber } from "../../language/numbers.js";
+import { formatBytes } from "../../language/numbers.js";
 import { useIsAdmin } from "../queries.js";
 import { Erase } from "./Erase.js";
 
@@ -40,12 +40,8 @@ function Kept({ retention }: { retention: Retention | undefined }) {
   );
 }
 
-function megabytes(bytes: number): string {
-  return `${formatNumber(Math.ceil(bytes / 1e6))} MB`;
-}
-
 function Compacted({ bytesBefore, bytesAfter }: Compaction) {
-  const [before, after] = [megabytes(bytesBefore), megabytes(bytesAfter)];
+  const [before, after] = [formatBytes(bytesBefore), formatBytes(bytesAfter)];
   return (
     <Notice tone="good">
       {t(
