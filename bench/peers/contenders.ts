@@ -20,9 +20,11 @@ const FIGURES = [
   "select count(*) from dwd.scan",
   `select sum(weight_kg * 1000 * second(scanned_at) + ${numberIn("worker_id")}) from dwd.scan`,
   "select sum(scans * dayofyear(signed_at)) + count(*) from dwd.waybill",
+  "select sum(weight_kg * 1000) from dwd.waybill",
+  "select sum(weight_kg * 1000 * hour(hour)) from dws.site_hour",
   `select sum(scans * workers * (dayofyear(hour) + hour(hour) * ${numberIn("site_id")})) from dws.site_hour`,
   `select sum(waybills * dayofyear(day) * ${numberIn("origin_id")}) + count(*) from dws.origin_day`,
-  `select sum((signed + on_time) * dayofyear(day) * ${numberIn("province")}) from ads.province_day`,
+  `select sum((waybills + 3 * signed + 7 * on_time) * dayofyear(day) * ${numberIn("province")}) from ads.province_day`,
 ].map((sql) => `cast(cast((${sql}) as bigint) as string)`);
 const SELECT_FIGURES = `select concat_ws(' ', ${FIGURES.join(", ")})`;
 

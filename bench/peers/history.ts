@@ -45,17 +45,21 @@ export function longHistory(scansPerDay: number): Promise<Outcome> {
     await writeScans(join(scratch, "data"), end + ROUNDS, scansPerDay);
     const short = buildHistory(scratch, timings, end / 10, end);
     const long = buildHistory(scratch, timings, end, end);
+    // Late rows reach 60 days back, which both histories have whole.
+    const recent = `
+      select sum(signed + on_time * dayofyear(day)) from ads.province_day
+      where day >= date '${dateOf(end - 70)}'`;
+    const figureOf = (folder: string) => tallyhouse(folder, "query", recent).output;
+    const before = figureOf(short.folder);
     for (let day = end; day < end + ROUNDS; day += 1) {
       for (const { days, folder, deliver } of [short, long]) {
         deliver(day);
         timings.add(`day on ${days}`, TALLYHOUSE.addDay(folder));
       }
     }
-    // Late rows reach 60 days back, which both histories have whole.
-    const recent = `
-      select sum(signed + on_time * dayofyear(day)) from ads.province_day
-      where day >= date '${dateOf(end - 70)}'`;
-    const figureOf = (folder: string) => tallyhouse(folder, "query", recent).output;
+    if (figureOf(short.folder) === before) {
+      throw new Error("The new days have changed nothing.");
+    }
     requireAgreement(
       "the new days",
       new Map([short, long].map(({ folder }) => [folder, figureOf(folder)])),
@@ -83,13 +87,14 @@ export function loads(scansPerDay: number): Promise<Outcome> {
     await writeScans(join(scratch, "data"), end + 1, scansPerDay);
     const file = join(scratch, "data/scan", `${dateOf(end)}.csv`);
     const [header, ...lines] = readFileSync(file, "utf8").trim().split("\n");
+    const rows = Math.min(LOAD_ROWS, Math.floor(lines.length / LOADS));
     const histories = [23, end].map((days) => buildHistory(scratch, timings, days, end));
     for (const { days, folder } of histories) {
       const token = tallyhouse(folder, "token", "create", "bench", "--role", "admin").output.trim();
       await withServer(folder, async (server) => {
         const client = clientOf(server, token, dateOf(end));
         for (let at = 0; at < LOADS; at += 1) {
-          const body = [header, ...lines.slice(at * LOAD_ROWS, (at + 1) * LOAD_ROWS)].join("\n");
+          const body = [header, ...lines.slice(at * rows, (at + 1) * rows)].join("\n");
           timings.add(`load on ${days} days`, { seconds: await client.secondsUntilSeen(body) });
         }
         gains.set(folder, await client.newScans());

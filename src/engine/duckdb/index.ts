@@ -97,10 +97,14 @@ function engineOn(shared: SharedInstance, options: OpenOptions): Engine {
     write: (work) =>
       inTurn(() =>
         inTransaction("read write", async (session) => {
-          const { writer, flush, settle } = withWaitingLoads(createWriter(session), session);
-          const outcome = await work(writer).finally(settle);
-          await flush();
-          return outcome;
+          const { writer, flush, abandon } = withWaitingLoads(createWriter(session), session);
+          try {
+            const outcome = await work(writer);
+            await flush();
+            return outcome;
+          } finally {
+            await abandon();
+          }
         }),
       ),
     backUp: (path) =>

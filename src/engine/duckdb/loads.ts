@@ -1,5 +1,6 @@
 // One thread reads a file, since it numbers the lines, and Node prepares the next on another. So a
 // load waits only while the engine is storing others, and one statement stores several side by side.
+import { setTimeout as sleep } from "node:timers/promises";
 import { unionAll } from "../../sql/clauses.js";
 import type { Column } from "../../sql/types.js";
 import { groupBy } from "../../support/collections.js";
@@ -11,6 +12,7 @@ import { execute, type Session } from "./session.js";
 const MOST_WAITING = 32;
 /** A statement for less would cost more than it lets Node do meanwhile. */
 const LEAST_MILLISECONDS_GATHERED = 200;
+const INTERRUPT_EVERY_MILLISECONDS = 50;
 
 interface Load {
   table: string;
@@ -18,30 +20,36 @@ interface Load {
   sql: string;
 }
 
-/** Lets `loadLater` wait. `flush` must be called before the commit, and `settle` in any case. */
+/** Lets `loadLater` wait. `flush` must be called before a commit, and `abandon` in any case. */
 export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
   const waiting: Load[] = [];
   let waitingSince = 0;
   /** Once it has failed, so does every later call. */
   let storing: Promise<void> = Promise.resolve();
-  let isStoring = false;
+  /** The flushes that have not ended. */
+  let unstored = 0;
   /** Loads change no columns, so these hold until the next call of another kind. */
   const described = new Map<string, Column[]>();
 
   async function store(loads: readonly Load[]): Promise<void> {
-    isStoring = true;
     for (const alike of groupBy(loads, ({ table, columns }) => [table, columns])) {
       const [{ table, columns }] = alike;
       const sql = unionAll(alike.map((load) => `select * from (${load.sql})`));
       const append = () => writer.append(table, columns, sql);
       await (alike.length > 1 ? inAnyOrder(append) : append());
     }
-    isStoring = false;
   }
 
   function flush(): Promise<void> {
     const loads = waiting.splice(0);
-    storing = loads.length > 0 ? storing.then(() => store(loads)) : storing;
+    if (loads.length > 0) {
+      unstored += 1;
+      storing = storing
+        .then(() => store(loads))
+        .finally(() => {
+          unstored -= 1;
+        });
+    }
     return storing;
   }
 
@@ -62,11 +70,19 @@ export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
     waiting.push({ table, columns, sql });
     if (waiting.length >= MOST_WAITING) {
       await flush();
-    } else if (!isStoring && performance.now() - waitingSince >= LEAST_MILLISECONDS_GATHERED) {
+    } else if (unstored === 0 && performance.now() - waitingSince >= LEAST_MILLISECONDS_GATHERED) {
       // A later call meets its failure.
       flush().catch(() => {});
     }
     return undefined;
+  }
+
+  /** A stop may come while Node is reading a file, when no call is there to be interrupted. */
+  async function abandon(): Promise<void> {
+    while (unstored > 0) {
+      connection.interrupt();
+      await sleep(INTERRUPT_EVERY_MILLISECONDS);
+    }
   }
 
   /** For reading files, which needs none of the rows that wait. */
@@ -89,5 +105,5 @@ export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
     local: async () => ({ ...patient, query: unhurried.query }),
     scanFile: (file) => scanFile(unhurried, file),
   };
-  return { writer: patient, flush, settle: () => storing.catch(() => {}) };
+  return { writer: patient, flush, abandon };
 }
