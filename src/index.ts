@@ -3,7 +3,7 @@ import { type AddReport, add } from "./app/add/add.js";
 import { type AddedTables, addTables } from "./app/add/database/add-tables.js";
 import type { AddOptions } from "./app/add/options.js";
 import { type AdviceReport, advise, usage } from "./app/advise.js";
-import { type Answer, askLedger, askMetrics, askQuery, askRejects } from "./app/answers.js";
+import { type Answer, askMetrics } from "./app/answers.js";
 import { backup, restore } from "./app/backup.js";
 import { type CheckReport, check } from "./app/check/check.js";
 import { accept, undo } from "./app/decide.js";
@@ -12,12 +12,14 @@ import { type DictionaryEntry, dictionary } from "./app/dictionary/dictionary.js
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
+import { askLedger, askRejects } from "./app/ledger.js";
 import { compact } from "./app/life-cycle/compact.js";
 import { type EraseOptions, type ErasureReport, erase } from "./app/life-cycle/erase.js";
 import { type Retention, retention } from "./app/life-cycle/retention.js";
 import { type CheckLight, checkLights } from "./app/lights.js";
 import { lineage, searchProject } from "./app/lineage.js";
 import { type PlannedStep, preview } from "./app/preview.js";
+import { askQuery } from "./app/query.js";
 import {
   finishRename,
   type RenameOptions,
@@ -112,8 +114,8 @@ export interface Warehouse {
   /** Of a table, column, metric or board, by its full name. */
   lineage(name: string, options?: LineageOptions): Promise<Lineage>;
   search(words: string, options?: SearchOptions): Promise<SearchResult>;
-  accept(batch: number): Promise<RunReport>;
-  undo(batch: number): Promise<RunReport>;
+  accept(batch: number | string): Promise<RunReport>;
+  undo(batch: number | string): Promise<RunReport>;
   /** Of these names or patterns. Default: every metric. */
   dictionary(metrics?: readonly string[]): Promise<DictionaryEntry[]>;
   /** Approves or deprecates metrics, or sets them back to draft. Gives their names. */

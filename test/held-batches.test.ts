@@ -160,6 +160,23 @@ describe("a snapshot", () => {
 });
 
 describe("undo", () => {
+  test("takes a file's name, unless that could mean several batches", async () => {
+    const project = createProject({
+      "sources/a.yaml": "columns: { id: integer }",
+      "sources/b.yaml": "columns: { id: integer }",
+      "inbox/a/day1.csv": "id\n1",
+      "inbox/a/today1.csv": "id\n2",
+      "inbox/a/day2.csv": "id\n3",
+      "inbox/b/day2.csv": "id\n4",
+    });
+    await project.deliver();
+    await expect(project.undo("day2.csv")).rejects.toThrow('Several batches came from "day2.csv"');
+    await expect(project.undo("day3.csv")).rejects.toThrow('no batch from a file "day3.csv"');
+    await project.undo("day1.csv");
+    expect((await project.command("undo", "./inbox/a/day2.csv")).status).toBe(0);
+    expect(await project.cells("from dwd.a union all from dwd.b order by 1")).toEqual([[2], [4]]);
+  });
+
   test("takes a batch out of every table for good, unless it is accepted again", async () => {
     const project = createProject(ORDERS);
     await project.deliver({

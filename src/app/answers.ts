@@ -1,34 +1,24 @@
-// The use cases that give rows. Each comes down to one query, which the caller streams or saves.
+// Answers questions about metrics. An answer is one query, which the caller streams or saves.
 import { sentenceOf } from "../build/findings.js";
 import { deprecationsIn } from "../catalog/dictionary/deprecation.js";
 import { tablesIn } from "../catalog/use/entries-of.js";
 import { isRestricted } from "../control/access.js";
 import type { ReaderKind } from "../control/entries.js";
 import { EngineError, type Reader } from "../engine/engine.js";
-import { countBatches, imbalanceIn, STANDINGS, totalOf } from "../ingest/ledger.js";
 import { compileMetrics } from "../metrics/compile.js";
 import { compileDetail } from "../metrics/detail.js";
 import { type MetricRequest, type Question, tablesOf, toQuestion } from "../metrics/request.js";
 import type { Ground } from "../metrics/scope.js";
 import { unfinishedPeriodsIn } from "../metrics/whole-periods.js";
-import type { Project } from "../project/project.js";
-import { allOf, selectRows } from "../sql/clauses.js";
-import { literal } from "../sql/quote.js";
-import { renderSql } from "../sql/render.js";
-import { QUERY_STARTS, significantTokens, syntaxOf, withoutSemicolon } from "../sql/tokens.js";
+import { selectRows } from "../sql/clauses.js";
 import { namesOf } from "../sql/types.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { type Problem, usageError } from "../support/problem.js";
-import { suggest } from "../support/words.js";
-import { FILES, REJECTS } from "../warehouse/batches.js";
 import type { Context } from "../warehouse/context.js";
-import { IMAGES, POSITIONS } from "../warehouse/images.js";
-import { ERASURES } from "../warehouse/removals.js";
-import { FACTS } from "../warehouse/state.js";
 import { policyTables, restricted, type Viewer } from "./access/policies.js";
 import { countRead } from "./counting.js";
 import { footingOf } from "./footing.js";
-import { loadSoundProject, projectOf, reading, requireRun, type Workspace } from "./workspace.js";
+import { loadSoundProject, reading, requireRun, type Workspace } from "./workspace.js";
 
 export interface Answer {
   reader: Reader;
@@ -55,11 +45,6 @@ export interface Asking extends MetricRequest {
 
 /** Runs while the warehouse is open. */
 export type Consumer<Outcome> = (answer: Answer) => Promise<Outcome>;
-
-const READING_STARTS = [...QUERY_STARTS, "show", "describe", "summarize", "explain"];
-
-const text = (name: string) => ({ name, type: "varchar" });
-const integer = (name: string) => ({ name, type: "bigint" });
 
 export async function askMetrics<Outcome>(
   workspace: Workspace,
@@ -131,116 +116,8 @@ export async function listMetrics<Outcome>(
   const rows = [...project.metrics.values()].map(({ name, label, unit, definition }) =>
     [name, label.en, label.zh, unit, definition.en ?? definition.zh].map((value) => value ?? null),
   );
-  const sql = selectRows(["metric", "label", "label_zh", "unit", "definition"].map(text), rows);
+  const names = ["metric", "label", "label_zh", "unit", "definition"];
+  const columns = names.map((name) => ({ name, type: "varchar" }));
+  const sql = selectRows(columns, rows);
   return reading(workspace, project, ({ reader }) => consume({ reader, sql, warnings: [] }));
-}
-
-/** The others hold what was derived from secrets, or a feed's position, which an API may make one. */
-function isOpenToQueries(table: string): boolean {
-  return ![ERASURES, FACTS, FILES, IMAGES, POSITIONS].some(({ name }) => name === table);
-}
-
-/**
- * Works even while the project's files have mistakes, since that is when one wants to look. A confined
- * query reaches nothing but the warehouse's tables.
- */
-export async function askQuery<Outcome>(
-  workspace: Workspace,
-  typed: string,
-  consume: Consumer<Outcome>,
-  { isConfined = false } = {},
-): Promise<Outcome> {
-  const query = withoutSemicolon(typed);
-  const tokens = significantTokens(query);
-  if (tokens.length === 0 || tokens.some((token) => token.text === ";")) {
-    throw usageError({ cause: "This is not one statement.", remedy: "Give a single SELECT." });
-  }
-  // Even a transaction that may only read can write files, with copy or export.
-  if (!READING_STARTS.includes(syntaxOf(tokens[0]))) {
-    throw usageError({ cause: "This is not a query. It can only read.", remedy: "Give a SELECT." });
-  }
-  const { project } = await projectOf(workspace);
-  return reading(workspace, project, async ({ reader, context }) => {
-    try {
-      const sql = renderSql(query, context);
-      if (isConfined) {
-        await reader.confine(sql, (await reader.tables()).filter(isOpenToQueries));
-      }
-      // Before the rows, since one who has seen enough of them has read the table too.
-      countRead(workspace, project, { tables: tablesIn(query) });
-      return await consume({ reader, sql, warnings: [] });
-    } catch (error) {
-      if (error instanceof EngineError && error.fault === "statement") {
-        const remedy = `Correct the query. "select name from meta.tables" lists what there is.`;
-        throw usageError({
-          place: { file: "query", line: error.line },
-          cause: sentenceOf(error),
-          remedy,
-        });
-      }
-      throw error;
-    }
-  });
-}
-
-export async function askLedger<Outcome>(
-  workspace: Workspace,
-  { batches = false }: { batches?: boolean | undefined },
-  consume: Consumer<Outcome>,
-): Promise<Outcome> {
-  const project = await loadSoundProject(workspace);
-  const names = ["received", ...STANDINGS] as const;
-  return reading(workspace, project, async ({ reader }) => {
-    const counted = [];
-    for (const source of project.sources.values()) {
-      counted.push({ source, batches: await countBatches(reader, source) });
-    }
-    const all = counted
-      .flatMap((one) => one.batches)
-      .sort((one, other) => one.batch.id - other.batch.id);
-    const perBatch = all.map(({ batch: { id, source, file, landedAt, standing }, counts }) => [
-      ...[id, source, file, landedAt, standing],
-      ...names.map((name) => counts[name]),
-    ]);
-    const perSource = counted.map(({ source, batches }) => {
-      const total = totalOf(batches.map(({ counts }) => counts));
-      return [source.name, ...names.map((name) => total[name])];
-    });
-    const labels = batches
-      ? [
-          integer("batch"),
-          text("source"),
-          text("origin"),
-          { name: "landed_at", type: "timestamp" },
-          text("status"),
-        ]
-      : [text("source")];
-    const sql = `${selectRows([...labels, ...names.map(integer)], batches ? perBatch : perSource)} order by 1`;
-    return consume({ reader, sql, warnings: all.flatMap((one) => imbalanceIn(one) ?? []) });
-  });
-}
-
-export async function askRejects<Outcome>(
-  workspace: Workspace,
-  source: string | undefined,
-  consume: Consumer<Outcome>,
-  { batch, column }: { batch?: number | undefined; column?: string | undefined } = {},
-): Promise<Outcome> {
-  const project = await loadSoundProject(workspace);
-  const condition = allOf([
-    ...(source === undefined ? [] : [`source = ${literal(findSource(project, source))}`]),
-    ...(batch === undefined ? [] : [`batch = ${batch}`]),
-    ...(column === undefined ? [] : [`"column" = ${literal(column)}`]),
-  ]);
-  const sql = `select * from ${REJECTS.name} where ${condition} order by source, batch, origin, line`;
-  return reading(workspace, project, ({ reader }) => consume({ reader, sql, warnings: [] }));
-}
-
-function findSource({ sources }: Project, typed: string): string {
-  const name = typed.replace(/^(ods|dwd)\./, "");
-  if (!sources.has(name)) {
-    const remedy = suggest(name, [...sources.keys()], `"tallyhouse ledger" lists the sources.`);
-    throw usageError({ cause: `There is no source "${typed}".`, remedy });
-  }
-  return name;
 }

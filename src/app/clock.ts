@@ -3,7 +3,7 @@ import { contextOf } from "../warehouse/context.js";
 import { lastRun } from "../warehouse/state.js";
 import { countBuilds } from "./counting.js";
 import { publishInterim } from "./interim.js";
-import { prepareOutdated } from "./run.js";
+import { prepareOutdated } from "./outdated.js";
 import { clockFor } from "./run-clock.js";
 import { type RunReport, reportOf } from "./run-report.js";
 import { withValidProject } from "./valid-project.js";

@@ -13,6 +13,9 @@ import { selectWork } from "./selector.js";
 import { withValidProject } from "./valid-project.js";
 import type { Workspace } from "./workspace.js";
 
+/** A batch's number, or the end of its file's path. */
+export type BatchName = number | string;
+
 export interface DecisionReport extends RunReport {
   /** As it stands afterwards. If its source failed to build, the decision waits for the next run. */
   batch: Pick<Batch, "id" | "source" | "file" | "received" | "standing">;
@@ -21,8 +24,9 @@ export interface DecisionReport extends RunReport {
 }
 
 /** Takes a held batch as it is, or brings back a withdrawn one. */
-export function accept(workspace: Workspace, id: number): Promise<DecisionReport> {
-  return decide(workspace, id, (batch, all) => {
+export function accept(workspace: Workspace, named: BatchName): Promise<DecisionReport> {
+  return decide(workspace, named, (batch, all) => {
+    const { id } = batch;
     if (batch.hold && !batch.hold.canAccept) {
       const { place, cause, remedy } = batch.hold;
       throw usageError({ place, cause: `Batch ${id} cannot be read as it is. ${cause}`, remedy });
@@ -41,22 +45,24 @@ export function accept(workspace: Workspace, id: number): Promise<DecisionReport
 }
 
 /** Takes a batch back, as if it had never come. Its rows stay in `ods`. */
-export function undo(workspace: Workspace, id: number): Promise<DecisionReport> {
-  return decide(workspace, id, (batch) => [{ ...batch, decision: "withdrawn" }]);
+export function undo(workspace: Workspace, named: BatchName): Promise<DecisionReport> {
+  return decide(workspace, named, (batch) => [{ ...batch, decision: "withdrawn" }]);
 }
 
 function decide(
   workspace: Workspace,
-  id: number,
+  named: BatchName,
   revise: (batch: Batch, all: readonly Batch[]) => Batch[],
 ): Promise<DecisionReport> {
   const start = performance.now();
   return withValidProject(workspace, async (engine, project) => {
     // The build takes the files as they are now, and they may have made a column personal.
     await prepareOds(engine, project, [...project.sources.values()]);
-    await engine.write(async (writer) => {
+    const id = await engine.write(async (writer) => {
       const batches = await readRecords(writer, BATCHES);
-      await putRecords(writer, BATCHES, revise(findBatch(batches, id), batches));
+      const batch = findBatch(batches, named);
+      await putRecords(writer, BATCHES, revise(batch, batches));
+      return batch.id;
     });
     const clock = (await engine.read(lastRun))?.clock ?? clockFor(project, undefined, undefined);
     const publication = { work: selectWork(project, {}), isFull: false, clock, start };
@@ -75,11 +81,21 @@ function decide(
   });
 }
 
-function findBatch(batches: readonly Batch[], id: number): Batch {
-  const batch = batches.find((one) => one.id === id);
+function findBatch(batches: readonly Batch[], named: BatchName): Batch {
+  const isNamed = ({ id, file }: Batch) =>
+    typeof named === "number" ? id === named : `/${file}`.endsWith(`/${named}`);
+  const [batch, ...others] = batches.filter(isNamed);
+  const listing = `"tallyhouse ledger --batches" lists them.`;
   if (!batch) {
-    const remedy = `"tallyhouse ledger --batches" lists them.`;
-    throw usageError({ cause: `There is no batch ${id}.`, remedy });
+    const which = typeof named === "number" ? named : `from a file "${named}"`;
+    throw usageError({ cause: `There is no batch ${which}.`, remedy: listing });
+  }
+  if (others.length > 0) {
+    const latest = others.at(-1)?.id;
+    throw usageError({
+      cause: `Several batches came from "${named}", from batch ${batch.id} to batch ${latest}.`,
+      remedy: `Give the number of one; ${listing}`,
+    });
   }
   return batch;
 }

@@ -7,14 +7,14 @@ import { odsTable } from "../ingest/tables.js";
 import type { Question } from "../metrics/request.js";
 import { withUpstream, withViewsOpened } from "../project/graph.js";
 import { isGenerated, type Project, type Summary } from "../project/project.js";
-import { splitTable } from "../project/summary-models.js";
+import { splitTable } from "../project/summary-layout.js";
 import { tableName } from "../sql/quote.js";
 import { type Column, namesOf } from "../sql/types.js";
 import { known } from "../support/collections.js";
 import { fingerprint } from "../support/fingerprint.js";
 import { type Problem, usageError } from "../support/problem.js";
 import type { Context } from "../warehouse/context.js";
-import { readFact } from "../warehouse/state.js";
+import { publishedStamp, readFact } from "../warehouse/state.js";
 import { gapsIn } from "./life-cycle/gaps.js";
 import { readStanding, type Standing, staleTables } from "./staleness.js";
 import type { Published } from "./workspace.js";
@@ -37,7 +37,7 @@ const lastFootings = new WeakMap<Project, { stamp: string; footing: Footing }>()
 export async function footingOf({ reader, context, run }: Published): Promise<Footing> {
   const { project } = context;
   const restored = await readFact(reader, "restored");
-  const stamp = fingerprint([run, restored]);
+  const stamp = publishedStamp(run, restored);
   const last = lastFootings.get(project);
   if (last?.stamp === stamp) {
     return last.footing;

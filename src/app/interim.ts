@@ -4,7 +4,7 @@ import { buildAndPublish, type Published } from "../build/publish.js";
 import type { Engine, Writer } from "../engine/engine.js";
 import type { Context } from "../warehouse/context.js";
 import { addRecords, removeRecords } from "../warehouse/records.js";
-import { CHECKS, RUNS, type Run } from "../warehouse/state.js";
+import { CHECKS, nextRunId, RUNS, type Run } from "../warehouse/state.js";
 import { noteProject } from "./valid-project.js";
 
 export function publishInterim(
@@ -14,8 +14,8 @@ export function publishInterim(
   options: Omit<PassOptions, "run" | "isFull">,
 ): Promise<Published> {
   const clock = context.asOf;
-  const before = last ?? { id: 0, startedAt: clock, seconds: 0, succeeded: true };
-  const run: Run = { ...before, id: before.id + 1, clock, isInterim: true, isClean: false };
+  const before = last ?? { startedAt: clock, seconds: 0, succeeded: true };
+  const run: Run = { ...before, id: nextRunId(last), clock, isInterim: true, isClean: false };
   const pass = { ...options, run: run.id, isFull: false };
   return buildAndPublish(engine, context, pass, async (writer) => {
     await addRecords(writer, RUNS, [run]);

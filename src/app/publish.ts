@@ -11,7 +11,7 @@ import { BATCHES } from "../warehouse/batches.js";
 import { contextOf } from "../warehouse/context.js";
 import { exportSubject } from "../warehouse/exports.js";
 import { addRecords, putRecords, readRecords, removeRecords } from "../warehouse/records.js";
-import { FAILURES, type Finding, lastRun, RUNS } from "../warehouse/state.js";
+import { FAILURES, type Finding, lastRun, nextRunId, RUNS } from "../warehouse/state.js";
 import { countRun } from "./counting.js";
 import { expire } from "./life-cycle/expire.js";
 import { holdFinding, suspects, withNextSteps } from "./remedies.js";
@@ -38,7 +38,7 @@ export async function publish(
   project: Project,
   { work, outdated = [], isFull, clock, landed, start }: Publication,
 ): Promise<RunReport> {
-  const id = ((await engine.read(lastRun))?.id ?? 0) + 1;
+  const id = nextRunId(await engine.read(lastRun));
   const elapsed = () => (performance.now() - start) / 1000;
   const startedAt = wallClock(new Date(performance.timeOrigin + start), project.timezone);
   const sources = namesOf(sourcesAmong(project, work.tables));

@@ -2,21 +2,18 @@
 
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Engine } from "../engine/engine.js";
 import { type LandOptions, land } from "../ingest/landing/land.js";
-import { prepareOds } from "../ingest/landing/prepare.js";
-import { isTableFeed, type Project } from "../project/project.js";
+import { isTableFeed } from "../project/project.js";
 import { namesOf } from "../sql/types.js";
 import { usageError } from "../support/problem.js";
 import { suggest } from "../support/words.js";
-import { contextOf } from "../warehouse/context.js";
-import { lastRun } from "../warehouse/state.js";
+import { lastRun, nextRunId } from "../warehouse/state.js";
 import { countLanding } from "./counting.js";
+import { prepareOutdated } from "./outdated.js";
 import { publish } from "./publish.js";
 import { clockFor } from "./run-clock.js";
 import type { RunReport } from "./run-report.js";
 import { type Choice, selectWork, sourcesAmong } from "./selector.js";
-import { outdatedTables } from "./staleness.js";
 import { withValidProject } from "./valid-project.js";
 import { loadSoundProject, nowIn, WAREHOUSE_FOLDER, type Workspace } from "./workspace.js";
 
@@ -83,7 +80,7 @@ function runReading(
     const onStart = (file: string) => workspace.onProgress?.(`Reading ${file}`);
     const landingStart = performance.now();
     const landed = await land(engine, project, sourcesAmong(project, work.tables), {
-      run: (last?.id ?? 0) + 1,
+      run: nextRunId(last),
       clock,
       scratch,
       onStart,
@@ -99,14 +96,4 @@ function runReading(
       start,
     });
   });
-}
-
-export async function prepareOutdated(engine: Engine, project: Project, clock: string) {
-  const context = contextOf(project, engine.dialect, clock);
-  const outdated = await engine.read((reader) => outdatedTables(reader, context));
-  const sources = sourcesAmong(project, new Set(outdated));
-  if (sources.length > 0) {
-    await prepareOds(engine, project, sources);
-  }
-  return outdated;
 }

@@ -30,7 +30,7 @@ export async function deliverItems<Item>(
   fields: readonly Field<Item>[],
   options: RowOptions,
 ): Promise<void> {
-  const { askQuery } = await import("../app/answers.js");
+  const { askQuery } = await import("../app/query.js");
   const columns = [
     { name: "_place", type: "bigint" },
     ...fields.map(([name, type]) => ({ name, type })),

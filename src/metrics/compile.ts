@@ -1,4 +1,4 @@
-// A metric request becomes one query: each part is aggregated apart, and only the figures are joined.
+// A metric request becomes one query: each part is aggregated apart, and the parts are stacked.
 import { type Formula, type Operand, operandsIn } from "../project/formula.js";
 import { startsAtZero } from "../project/metric-sql.js";
 import type { BaseMetric, Metric, Project } from "../project/project.js";

@@ -1,7 +1,7 @@
 // The query of one part, from a summary's rows in place of the detail.
 import { enclosed, rowValue } from "../project/metric-sql.js";
 import type { BaseMetric } from "../project/project.js";
-import { DAY, hasValue, isMean, mergerOf, partsAt } from "../project/summary-models.js";
+import { DAY, hasValue, isMean, mergerOf, partsAt } from "../project/summary-layout.js";
 import { allOf, anyOf, groupedBy, nested, select } from "../sql/clauses.js";
 import { identifier } from "../sql/quote.js";
 import type { Context } from "../warehouse/context.js";

@@ -1,7 +1,8 @@
 // Finds the smallest summary from which a metric's answer is exact.
 import { joinedName, modelAlias, namesIn } from "../project/metric-sql.js";
 import type { Summary } from "../project/project.js";
-import { DAY, selectSummary, splitTable, storedName } from "../project/summary-models.js";
+import { DAY, splitTable, storedName } from "../project/summary-layout.js";
+import { selectSummary } from "../project/summary-sql.js";
 import { allOf, bracketed, nested, select, unionAll } from "../sql/clauses.js";
 import { dateLiteral, identifier, tableName, timestampLiteral } from "../sql/quote.js";
 import { renderSql } from "../sql/render.js";

@@ -10,10 +10,9 @@ import { hostOf } from "../engine/sharing/guest.js";
 import { inviteGuests, type Lend } from "../engine/sharing/host.js";
 import { stoppable } from "../engine/stoppable.js";
 import type { Project } from "../project/project.js";
-import { fingerprint } from "../support/fingerprint.js";
 import { usageError } from "../support/problem.js";
 import { migrate } from "../warehouse/format.js";
-import { lastRun, readFact } from "../warehouse/state.js";
+import { lastRun, publishedStamp, readFact } from "../warehouse/state.js";
 
 export async function holdStore(workspace: Workspace) {
   const warehouseFolder = warehouseFolderOf(workspace);
@@ -39,7 +38,7 @@ export interface HeldWarehouse {
 }
 
 async function readStamp(reader: Reader): Promise<string> {
-  return fingerprint([await lastRun(reader), await readFact(reader, "restored")]);
+  return publishedStamp(await lastRun(reader), await readFact(reader, "restored"));
 }
 
 /** A cluster admits every process by itself, so there is nothing to hold. */

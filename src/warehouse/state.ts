@@ -3,6 +3,7 @@ import type { Reader, Result, Writer } from "../engine/engine.js";
 import type { Table } from "../project/project.js";
 import { literal } from "../sql/quote.js";
 import type { Column } from "../sql/types.js";
+import { fingerprint } from "../support/fingerprint.js";
 import type { Problem } from "../support/problem.js";
 import type { Forecast } from "./forecasts.js";
 import { putRecords, type RecordTable, readRecords } from "./records.js";
@@ -136,6 +137,19 @@ export const RUNS: RecordTable<Run> = {
 export async function lastRun(reader: Reader): Promise<Run | undefined> {
   const [run] = await readRecords(reader, RUNS, `id = (select max(id) from ${RUNS.name})`);
   return run;
+}
+
+/** Batches and versions of tables take this number before their run is recorded under it. */
+export function nextRunId(last: Run | undefined): number {
+  return (last?.id ?? 0) + 1;
+}
+
+/**
+ * Differs whenever readers would see other rows, so caches go by it. What changes rows without a run
+ * must change the last run's record or the fact `restored`, as expiry and renaming do.
+ */
+export function publishedStamp(last: Run | undefined, restored: string | undefined): string {
+  return fingerprint([last, restored]);
 }
 
 type FactName = "format" | "checked_project" | "metrics" | "hash_key" | "restored" | "shelf";

@@ -18,7 +18,7 @@ import { BATCHES, type Batch, idsOf } from "../../warehouse/batches.js";
 import type { Context } from "../../warehouse/context.js";
 import { putRecords, readRecords } from "../../warehouse/records.js";
 import { isPast } from "../../warehouse/removals.js";
-import { lastRun, TABLES } from "../../warehouse/state.js";
+import { lastRun, nextRunId, TABLES } from "../../warehouse/state.js";
 import type { ArchivedRows } from "./archives.js";
 import { matching, type Wanted } from "./wanted.js";
 
@@ -153,7 +153,7 @@ export async function markInModel(
   const isWanted = matching(writer.dialect, state.columns, wanted);
   const rows = await writer.remove(model.name, `${isFrozen} and ${isWanted}`);
   if (rows > 0) {
-    const version = ((await lastRun(writer))?.id ?? 0) + 1;
+    const version = nextRunId(await lastRun(writer));
     await writer.drop(backlogTable(model.name));
     await putRecords(writer, TABLES, [{ ...state, version, backlogSince: null }]);
   }

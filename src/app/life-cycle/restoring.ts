@@ -1,12 +1,11 @@
 // What a backup must hold because of expiry, and what putting an old one back undoes.
 import type { Reader } from "../../engine/engine.js";
 import type { Project } from "../../project/project.js";
-import { literal } from "../../sql/quote.js";
 import { namesOf } from "../../sql/types.js";
 import { unique } from "../../support/collections.js";
 import type { Problem } from "../../support/problem.js";
 import { readRecords } from "../../warehouse/records.js";
-import { ERASURES, type Erasure } from "../../warehouse/removals.js";
+import { ERASURES, type Erasure, type Removals } from "../../warehouse/removals.js";
 import { TABLES } from "../../warehouse/state.js";
 
 /** No run could build these again. The reader may be that of a file that is no warehouse. */
@@ -14,10 +13,12 @@ export async function tablesWithFrozenRows(reader: Reader): Promise<string[]> {
   if (!(await reader.tables()).includes(TABLES.name)) {
     return [];
   }
-  const isFrozen = `strpos(removals, ${literal('"hasFrozenRows":true')}) > 0`;
-  return namesOf(
-    await reader.query<{ name: string }>(`select name from ${TABLES.name} where ${isFrozen}`),
+  // Only these columns, since a backup may have an older format.
+  const states = await reader.query<{ name: string; removals: string | null }>(
+    `select name, removals from ${TABLES.name}`,
   );
+  const removalsIn = (json: string | null) => JSON.parse(json ?? "null") as Removals | null;
+  return namesOf(states.filter(({ removals }) => removalsIn(removals)?.hasFrozenRows));
 }
 
 /** `erasures` are those of the warehouse that the backup has replaced. */

@@ -4,7 +4,7 @@ import type { Landing } from "../../ingest/landing/land-file.js";
 import { prepareOds } from "../../ingest/landing/prepare.js";
 import type { Project } from "../../project/project.js";
 import { wallClock } from "../../support/time.js";
-import { lastRun, readFact } from "../../warehouse/state.js";
+import { lastRun, nextRunId, readFact } from "../../warehouse/state.js";
 import { changing, nowIn, type Workspace } from "../workspace.js";
 
 /** Preparing reads every batch's record, so it is done once per edit or restore. */
@@ -29,7 +29,7 @@ export function landLive<Outcome>(
         : await prepareOds(engine, project, [...project.sources.values()]);
     prepared.set(project, { restored, hashKey });
     const clock = wallClock(nowIn(workspace), project.timezone);
-    const run = (last?.id ?? 0) + 1;
+    const run = nextRunId(last);
     return engine.write((writer) => work(writer, { run, clock, scratch, hashKey }));
   });
 }

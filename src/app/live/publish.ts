@@ -13,7 +13,7 @@ import { readRecords } from "../../warehouse/records.js";
 import { FAILURES, lastRun, readFact, readStates } from "../../warehouse/state.js";
 import { countBuilds } from "../counting.js";
 import { publishInterim } from "../interim.js";
-import { prepareOutdated } from "../run.js";
+import { prepareOutdated } from "../outdated.js";
 import { changing, nowIn, type Workspace } from "../workspace.js";
 import { dueAmong, noteRefreshes, type Refreshes, waitsOf } from "./pacing.js";
 

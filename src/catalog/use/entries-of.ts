@@ -4,7 +4,7 @@ import { type Entry, metricKey, type ReaderKind, tableKey } from "../../control/
 import { tablesOf } from "../../metrics/request.js";
 import { withParts, withViewsOpened } from "../../project/graph.js";
 import { isModel, type Project, type Table } from "../../project/project.js";
-import { splitTable } from "../../project/summary-models.js";
+import { splitTable } from "../../project/summary-layout.js";
 import { outline } from "../../sql/outline.js";
 import { groupBy, known, sum, unique } from "../../support/collections.js";
 import { fingerprint } from "../../support/fingerprint.js";

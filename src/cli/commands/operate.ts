@@ -1,7 +1,7 @@
 // Commands for whoever is on call.
 import { relative } from "node:path";
 import { type Command, Option } from "commander";
-import type { DecisionReport } from "../../app/decide.js";
+import type { BatchName, DecisionReport } from "../../app/decide.js";
 import type { ReloadOptions } from "../../app/run.js";
 import type { Status, StatusItem } from "../../app/status.js";
 import { groupBy } from "../../support/collections.js";
@@ -52,15 +52,18 @@ export function addOperateCommands(program: Command): void {
   declare(program, "accept", "Publish a held batch as it is, or bring back a withdrawn one", [
     "accept 12",
   ])
-    .argument("<batch>", "its number, as status and ledger --batches show it", wholeNumber)
-    .action(async (batch: number, options: ProjectOptions) => {
+    .argument("<batch>", "its number, or the name of its file", batchName)
+    .action(async (batch: BatchName, options: ProjectOptions) => {
       const { accept } = await import("../../app/decide.js");
       await tellDecision(await accept(workspaceOf(options), batch), "admitted");
     });
 
-  declare(program, "undo", "Take a batch back out of every table", ["undo 12"])
-    .argument("<batch>", "its number, as status and ledger --batches show it", wholeNumber)
-    .action(async (batch: number, options: ProjectOptions) => {
+  declare(program, "undo", "Take a batch back out of every table", [
+    "undo 12",
+    "undo orders-0301.csv",
+  ])
+    .argument("<batch>", "its number, or the name of its file", batchName)
+    .action(async (batch: BatchName, options: ProjectOptions) => {
       const { undo } = await import("../../app/decide.js");
       await tellDecision(await undo(workspaceOf(options), batch), "withdrawn");
     });
@@ -112,7 +115,7 @@ export function addOperateCommands(program: Command): void {
       await tellFindings("warning", warnings);
       const next = options.server
         ? "Tokens that were revoked since are valid again."
-        : "The next run takes the files that have come since.";
+        : "The next run takes what has come since, from files, tables and topics.";
       print(`Restored ${file}. ${next}`);
       if (replaced) {
         print(`What it replaced is in ${relative(".", replaced)}.`);
@@ -121,6 +124,10 @@ export function addOperateCommands(program: Command): void {
 }
 
 /** Names the file, so that a mistyped number is noticed. */
+function batchName(typed: string): BatchName {
+  return /^\d+$/.test(typed) ? wholeNumber(typed) : typed.replace(/^\.\//, "");
+}
+
 async function tellDecision(report: DecisionReport, wanted: "admitted" | "withdrawn") {
   const { id, source, file, received, standing } = report.batch;
   const batch = `Batch ${id} of ${source} (${printable(file)}, ${counted(received, "row")})`;

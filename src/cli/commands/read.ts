@@ -18,7 +18,7 @@ interface MetricOptions extends RowOptions, Omit<MetricRequest, "metrics"> {
   rows?: boolean;
 }
 
-const answers = () => import("../../app/answers.js");
+const ledger = () => import("../../app/ledger.js");
 
 export function addReadCommands(program: Command): void {
   const examples = [
@@ -45,7 +45,7 @@ export function addReadCommands(program: Command): void {
     .option("--sql", "print the query instead of running it")
     .option("--rows", "list the rows behind the number, with their files and lines")
     .action(async (names: string | undefined, options: MetricOptions) => {
-      const { askMetrics, listMetrics } = await answers();
+      const { askMetrics, listMetrics } = await import("../../app/answers.js");
       const workspace = workspaceOf(options);
       await (names === undefined
         ? listMetrics(workspace, deliver(options))
@@ -61,7 +61,7 @@ export function addReadCommands(program: Command): void {
       'query "select * from dwd.express_parcel limit 5"',
     ]),
   ).action(async (sql: string, options: RowOptions) =>
-    (await answers()).askQuery(workspaceOf(options), sql, deliver(options)),
+    (await import("../../app/query.js")).askQuery(workspaceOf(options), sql, deliver(options)),
   );
 
   givingRows(
@@ -72,7 +72,7 @@ export function addReadCommands(program: Command): void {
   )
     .option("--batches", "one row per delivery instead of per source")
     .action(async (options: RowOptions & { batches?: boolean }) =>
-      (await answers()).askLedger(workspaceOf(options), options, deliver(options)),
+      (await ledger()).askLedger(workspaceOf(options), options, deliver(options)),
     );
 
   givingRows(
@@ -80,7 +80,7 @@ export function addReadCommands(program: Command): void {
       "rejects express_event --out rejects.xlsx",
     ]),
   ).action(async (source: string | undefined, options: RowOptions) =>
-    (await answers()).askRejects(workspaceOf(options), source, deliver(options)),
+    (await ledger()).askRejects(workspaceOf(options), source, deliver(options)),
   );
 }
 

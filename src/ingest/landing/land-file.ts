@@ -1,10 +1,9 @@
 // Appends the tables of one file to `ods`, as one batch.
-import { mkdir, rm } from "node:fs/promises";
+import { mkdir } from "node:fs/promises";
 import type { FileScanner, Writer } from "../../engine/engine.js";
 import { isChangeFeed } from "../../project/project.js";
 import { groupBy, sum } from "../../support/collections.js";
 import type { Batch, Part, SeenFile } from "../../warehouse/batches.js";
-import { isUnchanged } from "../feeds/local-files.js";
 import type { Delivery } from "../files/delivery.js";
 import { expectedHeaders } from "../refine/shapes.js";
 import type { Arrival } from "./arrivals.js";
@@ -20,8 +19,6 @@ export interface Landing {
   /** All batches so far, of every source. */
   batches: readonly Batch[];
 }
-
-export class StillBeingWritten extends Error {}
 
 /** The batch that a file is about to become, still without its rows. */
 export function nextBatch(
@@ -52,26 +49,6 @@ export function nextBatch(
 
 export function nextPart(batches: readonly Batch[]): number {
   return (batches.findLast(({ parts }) => parts.length > 0)?.parts.at(-1)?.id ?? 0) + 1;
-}
-
-/** Gives the batch's record, which belongs in the same commit. */
-export async function landFile(
-  writer: Writer,
-  arrival: Arrival,
-  next: Batch,
-  landing: Landing,
-): Promise<Batch> {
-  try {
-    const [batch = next] = await counted(writer, [
-      await startLanding(writer, arrival, next, landing),
-    ]);
-    if (!(await isUnchanged(arrival))) {
-      throw new StillBeingWritten();
-    }
-    return batch;
-  } finally {
-    await rm(landing.scratch, { recursive: true, force: true });
-  }
 }
 
 /** The file and the scratch folder must stay as they are until the batch has been `counted`. */

@@ -1,5 +1,5 @@
-// Takes new files and rows into `ods`, each in one commit with the record that it was read. One that cannot
-// be taken does not stop the others.
+// Takes new files and rows into `ods`, in the same commit as the records that they were read. One that
+// cannot be taken does not stop the others.
 import { type Engine, EngineError } from "../../engine/engine.js";
 import { isRemoteFeed, isTableFeed, type Project, type Source } from "../../project/project.js";
 import { messageOf, type Problem, TallyhouseError } from "../../support/problem.js";
@@ -7,10 +7,10 @@ import { type Batch, type Received, readReceived } from "../../warehouse/batches
 import { isUnchanged, unfinishedAmong } from "../feeds/local-files.js";
 import type { TypedRange } from "../table-feeds/cursor.js";
 import { type Arrival, findArrivals } from "./arrivals.js";
-import { type Landing, StillBeingWritten } from "./land-file.js";
+import type { Landing } from "./land-file.js";
 import { unfinishedNotice } from "./notices.js";
 import { prepareOds } from "./prepare.js";
-import { BadFile, takeFiles } from "./take-files.js";
+import { BadFile, StillBeingWritten, takeFiles } from "./take-files.js";
 
 const MOST_FILES_PER_COMMIT = 200;
 const MOST_BYTES_PER_COMMIT = 256 * 2 ** 20;

@@ -7,14 +7,7 @@ import { addRecords, putRecords } from "../../warehouse/records.js";
 import { ofFeed } from "../feeds/feed-of.js";
 import { isUnchanged } from "../feeds/local-files.js";
 import { type Arrival, inspectArrival } from "./arrivals.js";
-import {
-  counted,
-  isWaiting,
-  type Landing,
-  nextBatch,
-  StillBeingWritten,
-  startLanding,
-} from "./land-file.js";
+import { counted, isWaiting, type Landing, nextBatch, startLanding } from "./land-file.js";
 import { noticesFor, skipNotices } from "./notices.js";
 
 export interface Errand extends Landing {
@@ -24,6 +17,8 @@ export interface Errand extends Landing {
   unfinished: ReadonlySet<string>;
   onStart(file: string): void;
 }
+
+export class StillBeingWritten extends Error {}
 
 /** One of the suspects cannot be taken, for the reason in `cause`. */
 export class BadFile extends Error {

@@ -1,4 +1,5 @@
 // A file that a person hands in. It is a delivery of one of the source's feeds, like any other.
+import { rm } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import picomatch from "picomatch";
 import { EngineError, type Writer } from "../../engine/engine.js";
@@ -10,7 +11,7 @@ import type { Batch } from "../../warehouse/batches.js";
 import { ofFeed } from "../feeds/feed-of.js";
 import { listFiles } from "../feeds/local-files.js";
 import { type Arrival, type Inspection, inspectArrival } from "./arrivals.js";
-import { type Landing, landFile, nextBatch } from "./land-file.js";
+import { counted, type Landing, nextBatch, startLanding } from "./land-file.js";
 import { noticesFor } from "./notices.js";
 import { type News, uploadedAs } from "./repeats.js";
 
@@ -85,7 +86,8 @@ export async function landUpload(
 ): Promise<{ batch: Batch; warnings: Problem[] }> {
   const { source, feed, file } = arrival;
   try {
-    const batch = await landFile(writer, arrival, nextBatch(seen, news, landing), landing);
+    const started = await startLanding(writer, arrival, nextBatch(seen, news, landing), landing);
+    const [batch = started] = await counted(writer, [started]);
     return { batch, warnings: noticesFor(source, feed, batch, earlier) };
   } catch (error) {
     if (error instanceof EngineError && error.fault === "statement") {
@@ -93,5 +95,7 @@ export async function landUpload(
       throw usageError({ place: { file }, cause, remedy: "Correct it." });
     }
     throw error;
+  } finally {
+    await rm(landing.scratch, { recursive: true, force: true });
   }
 }

@@ -98,6 +98,5 @@ export const AGGREGATES = [
   "share",
 ] as const;
 
-export type MetricsFile = z.output<typeof metricsSchema>;
 export type MetricFile = z.output<typeof metric>;
 export type SummaryFile = z.output<typeof summary>;

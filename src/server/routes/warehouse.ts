@@ -1,10 +1,11 @@
 // The tables themselves, and the state of their data. No row policy could hold here.
 import { z } from "zod";
-import { askLedger, askQuery, askRejects } from "../../app/answers.js";
 import { tableCatalog } from "../../app/catalog.js";
 import { EXPORT_STATES, exportCatalog } from "../../app/console/exports.js";
 import { tableDetail } from "../../app/console/table-detail.js";
+import { askLedger, askRejects } from "../../app/ledger.js";
 import { latestLights } from "../../app/lights.js";
+import { askQuery } from "../../app/query.js";
 import { status } from "../../app/status.js";
 import { reading } from "../../app/workspace.js";
 import { fields } from "../../project/schemas/common.js";
