@@ -178,6 +178,14 @@ metrics: { shop.points: { sum: points } }`,
     return (await project.metrics({ metrics: ["shop.points"], by })).map(Object.values);
   }
 
+  test("refuses a fixture's setting that the project could not have either", async () => {
+    const fixture = "- name: a\n  model: dws.points\n  given: {}\n  expect: []\n";
+    const files = { "tests/a.yaml": `${fixture}  settings: { shop: { rate: high } }` };
+    const { status, stderr } = await createProject({ ...PACK, ...files }).command("test");
+    expect(stderr).toContain('tests/a.yaml:5: "shop.rate" cannot be "high".');
+    expect(status).toBe(2);
+  });
+
   test("without data has empty tables", async () => {
     expect(await points({}, [])).toEqual([[0]]);
   });

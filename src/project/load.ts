@@ -106,7 +106,7 @@ export async function loadProject(
       alerts: under("alerts/"),
       reports: under("reports/"),
     }),
-    readFixtures: (found) => loadFixtures({ ...loading, problems: found }, under("tests/")),
+    readFixtures: (found) => loadFixtures({ ...loading, problems: found }, packs, under("tests/")),
     files: [ownFile(PROJECT_FILE, text), ...files],
     readAt,
     fingerprint: fingerprint([

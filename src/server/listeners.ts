@@ -49,9 +49,12 @@ export function createListeners(service: Service, stopping: AbortSignal) {
     if (stamp !== latest?.stamp) {
       latest = await reading(service.workspace(), project, async (published) => {
         const { versionOf } = await footingOf(published);
-        const versions = [...project.metrics.values()].map(
-          (metric) => [metric.name, versionOf(basesOf(project, metric).flatMap(tablesOf))] as const,
-        );
+        const policyTables = project.policies.map(({ table }) => table);
+        const versions = [...project.metrics.values()].map((metric) => {
+          const tables = [...basesOf(project, metric).flatMap(tablesOf), ...policyTables];
+          // An edit can change what a metric means, and no table.
+          return [metric.name, `${project.fingerprint} ${versionOf(tables)}`] as const;
+        });
         return { stamp, clock: published.run?.clock ?? null, versions: new Map(versions) };
       });
     }

@@ -4,7 +4,8 @@ import { periodOf } from "../../src/boards/period.js";
 import { unique } from "../../src/support/collections.js";
 import { type Site, useSite } from "../api/site.js";
 import { Page } from "../design/surfaces.js";
-import { inLanguage } from "../language/language.js";
+import { inLanguage, t } from "../language/language.js";
+import { nameOf, valueName } from "../language/terms.js";
 import { OpenNumber } from "../number/address.js";
 import { Filters, useValueName } from "./Filters.js";
 import { Freshness } from "./Freshness.js";
@@ -20,6 +21,18 @@ export function metricsOf(site: Site, { tiles }: Pick<ShownBoard, "tiles">): Met
   return names.flatMap((name) => site.metrics.get(name) ?? []);
 }
 
+/** So that a reader with a row policy does not take their part for the whole company. */
+function limitsOf(site: Site, subject: string | undefined): string[] {
+  const unsaid = site.limitedBy.filter((name) => name !== subject);
+  return unsaid.map((name) => {
+    const values = site.me.where[name]?.map((value) => valueName(site, name, value));
+    const own = values?.join(t(", ", "、"));
+    return own === undefined
+      ? t(`${nameOf(site, name)}: only yours`, `仅本人的${nameOf(site, name)}`)
+      : t(`Only ${own}`, `仅${own}`);
+  });
+}
+
 export function BoardPage({ board }: { board: ShownBoard }) {
   const site = useSite();
   const view = useView(board);
@@ -27,15 +40,16 @@ export function BoardPage({ board }: { board: ShownBoard }) {
   const metrics = metricsOf(site, board);
   const title = inLanguage(board.title) ?? board.name;
   const [value] = view.where[subject ?? ""] ?? [];
-  const valueName = useValueName({ name: subject ?? "", view, metrics }, value);
+  const subjectName = useValueName({ name: subject ?? "", view, metrics }, value);
   const hasPeriod = periods.length > 0 && metrics.some(({ takesRange }) => takesRange);
   const days = hasPeriod && daysLabel(periodOf(view.period, view.clock), view.clock);
+  const scope = [days, ...limitsOf(site, subject)].filter(Boolean).join(" · ");
   return (
     <Page
-      title={value === undefined ? title : `${title} · ${valueName}`}
+      title={value === undefined ? title : `${title} · ${subjectName}`}
       note={
         <>
-          {days && <span className="days">{days}</span>}
+          {scope && <span className="scope">{scope}</span>}
           <span className="description">{inLanguage(board.description)}</span>
         </>
       }

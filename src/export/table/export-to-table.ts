@@ -39,7 +39,12 @@ export async function exportToTable(
   const wasSettled = before.latest === before.confirmed && before.layout === state.layout;
   if (!isAsLeft && wasSettled && state.seal !== null) {
     const cause = `${target.name} is not as the last export left it, so all its rows were sent again.`;
-    job.warn({ place, cause, remedy: "Let nothing else write the exported columns." });
+    job.warn({
+      place,
+      cause,
+      remedy:
+        "That is right after a restore. Otherwise, let nothing else write the exported columns.",
+    });
   }
 
   const { due } = outboxOf(job, isWhole ? 0 : state.confirmed);

@@ -64,7 +64,10 @@ export const boardSchema = fields({
   title: bilingual.describe("Its name in the menu."),
   description: bilingual.optional().describe("Shown below its title."),
   group: bilingual.optional().describe("Its heading in the menu."),
-  position: z.number().default(0).describe("The lowest comes first in the menu."),
+  position: z
+    .number()
+    .default(100)
+    .describe("The lowest comes first in the menu. The packs' boards lie below 100."),
   period: period.default("30d").describe("The one that it opens with."),
   periods: oneOrMore(period)
     .default(["today", "7d", "30d", "12m"])

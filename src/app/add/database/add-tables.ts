@@ -171,7 +171,7 @@ async function mapOnto(
   label: string,
 ): Promise<void> {
   const { project, connection, warnings } = adding;
-  const { additions, missing, found } = matchHeaders(
+  const { additions, missing, found, spare } = matchHeaders(
     source,
     plainFeed(label),
     namesOf(table.columns),
@@ -200,7 +200,9 @@ async function mapOnto(
       missing.length > 0 ? ` Without ${listed(namesOf(missing))}, a run will hold its rows.` : "";
     warn(
       `No column of ${label} was found for ${listed(namesOf(absent))}.${hold}`,
-      "Name those that it has under the feed's columns.",
+      spare.length > 0
+        ? `Name those that it has under the feed's columns. Nothing reads ${listed(spare)} yet.`
+        : "Leave what is optional empty, or work it out with the feed's select.",
     );
   }
   adding.files[path] = yamlText(document);
