@@ -6,6 +6,8 @@ const ALONE = [
   "test/confine.test.ts",
   // Restarts the broker. On a busy machine, its kills would all come before the first commit.
   "test/services/kafka-crashes.test.ts",
+  // Kills the broker and MySQL.
+  "test/services/soak.test.ts",
 ];
 
 // The first kills Trino, which is slow for a while after a start. The second does not use Trino.

@@ -15,6 +15,7 @@ import { copying } from "./peers/copying.js";
 import { loads, longHistory } from "./peers/history.js";
 import { SCANS_PER_DAY } from "./peers/scans.js";
 import { serve } from "./serve.js";
+import { longSoak } from "./soak.js";
 
 /** Below 1, the comparisons try their set-up on less data. Their figures then mean little. */
 const SCALE = Number(process.env.BENCH_SCALE ?? 1);
@@ -30,6 +31,7 @@ const BENCHMARKS: Record<string, () => Promise<Outcome>> = {
   csv: () => largeFile("csv", 21_000_000),
   workbook: () => largeFile("xlsx", 1_000_000),
   serve,
+  soak: () => longSoak(3600 * SCALE),
   catalog: () => catalog(2000),
   live,
   cluster,
@@ -68,7 +70,7 @@ for (const name of named.length > 0 ? named : COMPARISONS) {
   console.log(`\n${name}`);
   const outcome = await benchmark();
   show(outcome);
-  if (outcome.targets.some(({ value, limit }) => value > limit)) {
+  if (!outcome.targets.every(({ value, limit }) => value <= limit)) {
     process.exitCode = 1;
   }
 }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { installFromDebian } from "./services/processes.js";
+import { installFromDebian } from "./services/install.js";
 
 export const DESK = { viewport: { width: 1360, height: 860 } };
 export const PHONE = {

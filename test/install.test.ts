@@ -1,4 +1,5 @@
-// The package as its users get it, outside the checkout.
+// The package as its users get it, outside the checkout. To install from Git, npm clones, builds and
+// packs it. test/services/journey.test.ts starts from the packed file.
 import { execFile } from "node:child_process";
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -42,13 +43,6 @@ async function freshRepository() {
   await output(folder, "git", ...author, "commit", "--message", "Working files");
   return folder;
 }
-
-test("installed from its tarball, the command and the library work", async () => {
-  const folder = await freshRepository();
-  await output(folder, "npm", "ci", "--prefer-offline", "--no-audit");
-  const name = await output(folder, "npm", "pack", "--silent");
-  await expectWorkingInstall(join(folder, name.trim()));
-});
 
 test("installed from a git URL, the command and the library work", async () => {
   await expectWorkingInstall(`git+file://${await freshRepository()}`);

@@ -1,21 +1,13 @@
-// Follows `hub.inbound` as a wall screen would: it asks again after each publish.
-import { execFileSync } from "node:child_process";
-import { statSync } from "node:fs";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { globSync } from "tinyglobby";
-import { sum } from "../../src/support/collections.js";
-import type { Server } from "../serving.js";
+import { type Server, type Sizes, sizesOf } from "../serving.js";
 import { FIRST_LIVE_DAY, PROBE_SITE } from "./company.js";
 
 const QUESTION = `metrics=hub.inbound&by=site&from=${FIRST_LIVE_DAY}`;
 
 /** What was seen when a probe first counted. */
-export interface Sighting {
+export interface Sighting extends Sizes {
   at: number;
-  memoryMegabytes: number;
-  fileMegabytes: number;
 }
 
 /** Ends once it has seen as many probes as `probes` gives, which is unknown while they are sent. */
@@ -46,11 +38,4 @@ export async function watchProbes(
     }
   }
   throw new Error("The server has stopped telling of its publishes.");
-}
-
-function sizesOf(pid: number, folder: string) {
-  const kilobytes = Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)]));
-  const files = globSync("warehouse.*", { cwd: join(folder, ".tallyhouse"), absolute: true });
-  const bytes = sum(files.map((path) => statSync(path, { throwIfNoEntry: false })?.size ?? 0));
-  return { memoryMegabytes: kilobytes / 1024, fileMegabytes: bytes / 2 ** 20 };
 }

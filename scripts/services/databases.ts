@@ -6,12 +6,13 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { connect } from "./clients.js";
+import { install, installFromDebian } from "./install.js";
 import {
+  entryOf,
   freePort,
-  install,
-  installFromDebian,
   launch,
   RUN_FOLDER,
+  relaunch,
   waitUntilReady,
   writeFiles,
 } from "./processes.js";
@@ -80,6 +81,13 @@ async function startMysqlLike(service: string, server: string, initialise: reado
     ...(service === "mysql" ? ["--mysqlx=off", "--log-bin=binlog", "--sync-binlog=0"] : []),
   ]);
   return waitForDatabase(folder, `mysql://etl:${password}@127.0.0.1:${port}/shop`);
+}
+
+/** On the same data and port, after `killWithin` its folder. */
+export async function reviveDatabase(service: string): Promise<void> {
+  const folder = join(RUN_FOLDER, service);
+  relaunch(folder);
+  await waitForDatabase(folder, entryOf<{ url: string }>(service)?.url ?? "");
 }
 
 export function startMariadb() {

@@ -2,7 +2,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { INSTALL_FOLDER, installFromDebian, writeFiles } from "./processes.js";
+import { INSTALL_FOLDER, installFromDebian } from "./install.js";
+import { writeFiles } from "./processes.js";
 
 const COPY_JARS = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
 

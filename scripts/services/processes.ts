@@ -1,40 +1,16 @@
-// Installs servers, and keeps track of the processes that were started from them.
+// Keeps track of the servers' processes. `RUN_FOLDER` is fixed when this is first imported.
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { globSync } from "tinyglobby";
 
 const SECONDS_TO_START = 240;
 
-export const INSTALL_FOLDER = join(homedir(), ".cache/tallyhouse-services");
-
 /** Holds a scratch folder for each running service. */
 export const RUN_FOLDER = process.env.TALLYHOUSE_SERVICES ?? join(tmpdir(), "tallyhouse-services");
-
-/** Gives the folder of a conda-forge package's environment. */
-export function install(specifier: string): string {
-  const folder = join(INSTALL_FOLDER, specifier.replace("=", "-"));
-  const marker = join(folder, "installed");
-  if (!existsSync(marker)) {
-    console.error(`Installing ${specifier} with micromamba.`);
-    rmSync(folder, { recursive: true, force: true });
-    const options = ["--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge"];
-    execFileSync("micromamba", ["create", ...options, specifier], { stdio: ["ignore", 2, 2] });
-    writeFileSync(marker, "");
-  }
-  return folder;
-}
-
-export function installFromDebian(...packages: string[]): void {
-  console.error(`Installing ${packages.join(" and ")} with apt-get.`);
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  for (const args of [["update"], ["install", "--yes", "--no-install-recommends", ...packages]]) {
-    execFileSync("apt-get", ["--quiet", ...args], { env, stdio: ["ignore", 2, 2] });
-  }
-}
 
 export function writeFiles(folder: string, files: Record<string, string>): void {
   for (const [name, text] of Object.entries(files)) {

@@ -2,7 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
-import { freePort, install, launch, RUN_FOLDER, waitUntilReady, writeFiles } from "./processes.js";
+import { install } from "./install.js";
+import { freePort, launch, RUN_FOLDER, waitUntilReady, writeFiles } from "./processes.js";
 
 const FOLDER = join(RUN_FOLDER, "s3");
 const BUCKET = "tallyhouse";

@@ -3,14 +3,8 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
-import {
-  freePort,
-  installFromDebian,
-  launch,
-  RUN_FOLDER,
-  waitUntilReady,
-  writeFiles,
-} from "./processes.js";
+import { installFromDebian } from "./install.js";
+import { freePort, launch, RUN_FOLDER, waitUntilReady, writeFiles } from "./processes.js";
 
 const SERVER = "/usr/sbin/sshd";
 const FOLDER = join(RUN_FOLDER, "sftp");

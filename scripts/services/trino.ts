@@ -3,11 +3,11 @@ import { execFileSync } from "node:child_process";
 import { pbkdf2Sync, randomBytes } from "node:crypto";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { install } from "./install.js";
 import { type Properties, toText } from "./java.js";
 import {
   entryOf,
   freePort,
-  install,
   killWithin,
   launch,
   RUN_FOLDER,

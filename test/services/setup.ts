@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { installChromium } from "../../scripts/chromium.js";
 
 const FOR_SMALL_STATEMENTS = [
   // The optimising compiler costs about as much as it saves.
@@ -20,6 +21,7 @@ export default async function setup() {
   process.env.TRINO_JAVA_OPTIONS = FOR_SMALL_STATEMENTS.join(" ");
   const { SERVICE_NAMES, start, stop } = await import("../../scripts/services/services.js");
   const { entryOf, RUN_FOLDER } = await import("../../scripts/services/processes.js");
+  installChromium();
   async function teardown() {
     if (isOwn) {
       await stop();

@@ -1,0 +1,55 @@
+// Reads docs/guide.md as steps, so that the journey and the soak do what a reader of it does.
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+/** A paragraph, and the fenced block below it. */
+const BLOCK = /((?:.+\n)*?)\n```(\w+)\n([\s\S]*?)```/g;
+const FILE_NAME = /`(\.env|[\w/]+\.(?:yaml|csv|sql))`[^`]*$/;
+
+export interface CommandStep {
+  line: string;
+  /** What the guide shows below it. */
+  shown: string;
+}
+
+export interface FileStep {
+  path: string;
+  text: string;
+  /** Its paragraph says "Add to", so the text goes at the file's end. */
+  isAddition: boolean;
+}
+
+export type Step = CommandStep | FileStep;
+
+export function readGuide(root: string): Step[] {
+  const guide = readFileSync(join(root, "docs/guide.md"), "utf8");
+  return [...guide.matchAll(BLOCK)].flatMap(([, paragraph = "", language, text = ""]): Step[] =>
+    language === "console" ? commandsIn(text) : [fileBelow(paragraph, text)],
+  );
+}
+
+function commandsIn(block: string): CommandStep[] {
+  const [, ...commands] = block.split(/^\$ /m);
+  return commands.map((command) => {
+    const [line = "", ...shown] = command.split("\n");
+    return { line, shown: shown.join("\n").trim() };
+  });
+}
+
+function fileBelow(paragraph: string, text: string): FileStep {
+  const [, path] = FILE_NAME.exec(paragraph) ?? [];
+  if (path === undefined) {
+    throw new Error(`The guide names no file for the block below "${paragraph.trim()}".`);
+  }
+  return { path, text, isAddition: /Add to\s/.test(paragraph) };
+}
+
+/** In `.env`, the addresses of real servers take the place of the guide's examples. */
+export function writeStep(folder: string, step: FileStep, secrets: Record<string, string>): void {
+  const withSecrets = () =>
+    step.text.replace(/^(\w+)=.*/gm, (_, name: string) => `${name}=${secrets[name] ?? ""}`);
+  const path = join(folder, step.path);
+  const write = step.isAddition ? appendFileSync : writeFileSync;
+  mkdirSync(dirname(path), { recursive: true });
+  write(path, step.path === ".env" ? withSecrets() : step.text);
+}
