@@ -33,6 +33,57 @@ describe("a feed that changes", () => {
     await project.expectVerified();
   });
 
+  describe("whose rows change their key, or leave its where,", () => {
+    const CODES = "select code, amount from dwd.orders order by code";
+    const byCode = (feed) => `
+key: [code]
+columns: { code: text, amount: integer, changed_at: timestamp }
+from: { connection: db, table: orders, where: "amount <> '0'", ${feed} }`;
+
+    async function withCodes(feed) {
+      const db = await newDatabase("mariadb");
+      await db.run(
+        "create table orders (id int primary key, code text, amount text, changed_at datetime)",
+        `insert into orders values ${valuesOf(3, (id) => `${id}, 'C${id}', ${id}, '2026-03-01'`)}`,
+      );
+      const project = projectOn(db, { "sources/orders.yaml": byCode(feed) });
+      await project.deliver({}, onDay(1));
+      let day = 1;
+      async function change(id, settings) {
+        day += 1;
+        await db.run(
+          `update orders set ${settings}, changed_at = '2026-03-0${day}' where id = ${id}`,
+        );
+        await project.deliver({}, onDay(day));
+        await project.expectVerified();
+        return (await project.cells(CODES)).join(" ");
+      }
+      return { project, change };
+    }
+
+    test.each(["", "cursor: changed_at"])("has what the table has, with '%s'", async (feed) => {
+      const { change } = await withCodes(feed);
+      expect(await change(1, "amount = 10")).toBe("C1,10 C2,2 C3,3");
+      expect(await change(1, "code = 'C4'")).toBe("C2,2 C3,3 C4,10");
+      expect(await change(2, "amount = 0")).toBe("C3,3 C4,10");
+      expect(await change(3, "amount = 'many'")).toBe("C3,3 C4,10");
+      expect(await change(1, "code = 'C1'")).toBe("C1,10 C3,3");
+      expect(await change(2, "amount = 20")).toBe("C1,10 C2,20 C3,3");
+    });
+
+    test("gets the old key back by an undo, and not by erasing the new one", async () => {
+      const { project, change } = await withCodes("cursor: changed_at");
+      await change(1, "code = 'C4'");
+      await project.undo(2);
+      expect((await project.cells(CODES)).join(" ")).toBe("C1,1 C2,2 C3,3");
+      await project.accept(2);
+      await project.erase("orders", { where: { code: "C4" } });
+      await project.deliver({}, { ...onDay(3), full: true });
+      expect((await project.cells(CODES)).join(" ")).toBe("C2,2 C3,3");
+      await project.expectVerified();
+    });
+  });
+
   test("loses the rows of a shard that is dropped, and an empty table is no failure", async () => {
     const db = await withTables(
       ["orders_1", "(1, 10, null)"],

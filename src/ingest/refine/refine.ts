@@ -78,7 +78,7 @@ export function disturbsSnapshots(source: Source, batches: readonly Batch[]): bo
   const endsEarlier = (batch: Batch) =>
     (batch.id > firstSnapshot && isSnapshot(source, batch)) ||
     (batch.id > firstWaiting && truncates(batch)) ||
-    (batch.id > firstWaiting && endsRows(source, requireFeed(source, batch), batch));
+    (batch.id > firstWaiting && endsRows(source, requireFeed(source, batch)));
   return batches.some(
     (batch) => batch.standing === "admitted" && (atRisk.has(batch.id) || endsEarlier(batch)),
   );
@@ -227,7 +227,7 @@ async function allEndings(
     }
     const found = await (feed.cursor === undefined
       ? findEndings(writer, walk, holds)
-      : findGone(writer, source, feed, own, arriving));
+      : findGone(writer, walk));
     endings.push(...(found ? [found] : []));
   }
   return endings;

@@ -1,6 +1,6 @@
 // What became of a row can rest on other rows. Where those are removed, the outcome is pinned.
 import type { Writer } from "../../engine/engine.js";
-import type { Source } from "../../project/project.js";
+import type { Feed, Source } from "../../project/project.js";
 import { isIn } from "../../sql/clauses.js";
 import { type Batch, idsOf } from "../../warehouse/batches.js";
 import { isAmong } from "../../warehouse/changes.js";
@@ -25,9 +25,13 @@ export async function pinSpared(writer: Writer, rows: string): Promise<void> {
   );
 }
 
-/** Such a snapshot covers only the values that its rows have, so with fewer rows it covers less. */
-function scopedAmong(source: Source, batches: readonly Batch[]): number[] {
-  return idsOf(batches.filter((batch) => feedOf(source, batch)?.scope.length));
+/**
+ * These end fewer rows once they have lost some. A snapshot with a scope covers only the values that its
+ * rows have, and a cursor's row ends what it was by its own key.
+ */
+function endingByRows(source: Source, batches: readonly Batch[]): number[] {
+  const endsByRows = (feed: Feed | undefined) => feed?.scope.length || feed?.cursor;
+  return idsOf(batches.filter((batch) => endsByRows(feedOf(source, batch))));
 }
 
 /** Pins the rows among `refined` that were ended by batches which are about to lose rows. */
@@ -37,9 +41,9 @@ export async function pinEndings(
   losing: readonly Batch[],
   refined: string,
 ): Promise<void> {
-  const scoped = scopedAmong(source, losing);
-  if (scoped.length > 0) {
-    const isEnded = isIn("_ended_by", scoped);
+  const ending = endingByRows(source, losing);
+  if (ending.length > 0) {
+    const isEnded = isIn("_ended_by", ending);
     await pin(writer, `select _part, _line, _ended_by from ${refined} as ended where ${isEnded}`);
   }
 }
@@ -57,7 +61,7 @@ export function pinnedEndings(
   read: readonly Batch[],
 ): Endings[] {
   const thinned = read.filter((batch) => batch.removed && counting.includes(batch));
-  const scoped = scopedAmong(source, thinned);
-  const rows = pinsWhere(isIn("ended_by", scoped));
-  return scoped.length === 0 ? [] : [{ key: ROW_ID, scope: [], batches: idsOf(counting), rows }];
+  const ending = endingByRows(source, thinned);
+  const rows = pinsWhere(isIn("ended_by", ending));
+  return ending.length === 0 ? [] : [{ key: ROW_ID, scope: [], batches: idsOf(counting), rows }];
 }
