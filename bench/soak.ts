@@ -5,6 +5,8 @@ import { percentile, type Sizes, sizesOf } from "./serving.js";
 
 const KILLS = 12;
 const MOST_GROWTH = 1.2;
+/** A checkpoint writes beside the blocks that it replaces, and the logs come on top. */
+const MOST_TIMES_A_BACKUP = 3;
 
 interface Sample extends Sizes {
   progress: number;
@@ -28,7 +30,7 @@ export function longSoak(seconds: number): Promise<Outcome> {
       await start("mysql");
       await start("kafka");
       const samples: Sample[] = [];
-      const { found, expected, faults, answers } = await soak(scratch, {
+      const { found, expected, faults, answers, backupMegabytes } = await soak(scratch, {
         seed: process.env.SOAK_SEED ?? "long",
         seconds,
         kills: KILLS,
@@ -49,11 +51,20 @@ export function longSoak(seconds: number): Promise<Outcome> {
       return {
         measurements: {
           "orders and scans": `${found.ledger.orders} and ${found.ledger.scans}`,
-          "kills and answers": `${3 * KILLS} and ${answers}`,
+          "kills, and answers to each reader": `${3 * KILLS} and ${answers}`,
           "memory of one process, by thirds": inMegabytes(memory),
           "files, by thirds": inMegabytes(files),
         },
-        targets: [growthOf("memory", memory), growthOf("files per row", filesByTime)],
+        targets: [
+          growthOf("memory", memory),
+          growthOf("files per row", filesByTime),
+          // A steady leak would grow just as the rows do, but a backup does not copy it.
+          {
+            name: "files at the end ÷ a backup",
+            value: (samples.at(-1)?.fileMegabytes ?? Number.NaN) / backupMegabytes,
+            limit: MOST_TIMES_A_BACKUP,
+          },
+        ],
       };
     }),
   );

@@ -14,7 +14,8 @@ type Row = Record<string, unknown>;
 export async function createReaders({ url, type }: Installation, onFault: (fault: string) => void) {
   const analyst = await type("token create analyst --role analyst");
   const manager = await type("token create manager --role viewer --where province=Zhejiang");
-  let [answers, mostScans] = [0, 0];
+  const answers = { manager: 0, analyst: 0 };
+  let mostScans = 0;
 
   /** Gives no rows while the server is down. Any answer that it does give must be a good one. */
   async function ask(token: string, path: string, body?: object): Promise<Row[]> {
@@ -24,7 +25,6 @@ export async function createReaders({ url, type }: Installation, onFault: (fault
       .then(async (response) => ({ status: response.status, text: await response.text() }))
       .catch(() => undefined);
     if (answer?.status === 200) {
-      answers += 1;
       return (JSON.parse(answer.text) as { rows: Row[] }).rows;
     }
     if (answer) {
@@ -35,6 +35,7 @@ export async function createReaders({ url, type }: Installation, onFault: (fault
 
   async function readAsManager(): Promise<void> {
     const rows = await ask(manager, BY_PROVINCE);
+    answers.manager += Math.sign(rows.length);
     if (rows.some(({ province }) => province !== "Zhejiang")) {
       onFault(`The manager saw another province: ${JSON.stringify(rows)}`);
     }
@@ -42,6 +43,7 @@ export async function createReaders({ url, type }: Installation, onFault: (fault
 
   async function readAsAnalyst(): Promise<void> {
     for (const row of await ask(analyst, "sql", { sql: LAYERS })) {
+      answers.analyst += 1;
       if (new Set([row.orders, row.parcels, row.summed].map(Number)).size > 1) {
         onFault(`The layers disagreed: ${JSON.stringify(row)}`);
       }
@@ -52,5 +54,9 @@ export async function createReaders({ url, type }: Installation, onFault: (fault
     }
   }
 
-  return { readAsManager, readAsAnalyst, answers: () => answers };
+  return {
+    readAsManager,
+    readAsAnalyst,
+    answers: () => Math.min(answers.manager, answers.analyst),
+  };
 }

@@ -1,6 +1,6 @@
 // Keeps the guide's firm at work while Tallyhouse, the database and the broker are killed.
 import { once } from "node:events";
-import { rename } from "node:fs/promises";
+import { rename, stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -93,7 +93,7 @@ async function startRobot() {
   return { url: `http://127.0.0.1:${port}/robot/send?access_token=soak`, server };
 }
 
-/** Gives the number of answers that the readers got. */
+/** Gives the number of answers that the less lucky reader got. */
 async function work(
   plan: SoakPlan,
   { firm, systems, installation }: { firm: Firm; systems: Systems; installation: Installation },
@@ -158,11 +158,14 @@ export async function soak(home: string, plan: SoakPlan) {
   try {
     await systems.save(firm.order(500));
     await saveProblems(join(home, "problems-week-1.xlsx"), firm.reportProblems(20));
-    installation = await install(home, { ...systems.secrets, DINGTALK_URL: robot.url }, onFault);
+    const secrets = { ...systems.secrets, DINGTALK_URL: robot.url, DINGTALK_SECRET: "soak" };
+    installation = await install(home, secrets, onFault);
     const answers = await work(plan, { firm, systems, installation }, onFault);
     const sides = await auditOnceCaughtUp(firm, systems, installation);
     await installation.type("verify");
-    return { ...sides, faults, answers };
+    const backup = join(home, "backup.duckdb");
+    await installation.type(`backup ${backup}`);
+    return { ...sides, faults, answers, backupMegabytes: (await stat(backup)).size / 2 ** 20 };
   } finally {
     await installation?.kill();
     await systems.close();

@@ -1,15 +1,13 @@
 export { type Agenda, createAgenda } from "./agenda.js";
 export { CITIES, type City, kilometresBetween } from "./cities.js";
 export { type Delivery, playDeliveries } from "./deliveries.js";
-export { type Dirt, type Fault, unreadableAmount, unreadableTime, withValue } from "./dirt.js";
+export { unreadableAmount, unreadableTime, withValue } from "./dirt.js";
 export { scatteredNumber } from "./numbering.js";
 export { DAY, HOUR, MINUTE, midnightBefore, nextOnTimetable, type Period } from "./period.js";
 export { createRandom, type Random, weighted } from "./random.js";
-export { createRhythm, type Habits, type Rhythm } from "./rhythm.js";
+export { createRhythm, type Habits } from "./rhythm.js";
 export { runSimulator } from "./run.js";
 export type {
-  Feed,
-  Layout,
   RowOf,
   Run,
   SimulateOptions,

@@ -19,7 +19,7 @@ import { ROOT } from "../support/project.js";
 
 const PATIENCE = { timeout: 90_000, interval: 500 };
 /** These only look, so they are repeated until the server has caught up. */
-const LOOKING = /^tallyhouse (alerts|metric)/;
+const LOOKING = /^tallyhouse (alerts$|metric)/;
 
 /** Without what differs from one day to the next: dates, times, batches and the widths of columns. */
 function steady(text) {
@@ -151,8 +151,12 @@ test("a courier firm gets from an empty folder to all that the guide promises", 
   const firm = createFirm("guide");
   const systems = await openSystems();
   onTestFinished(systems.close);
-  const robot = await startDingTalk();
-  const reader = await newReader({ ...systems.secrets, DINGTALK_URL: robot.url });
+  const robot = await startDingTalk({ secret: "SEC1" });
+  const reader = await newReader({
+    ...systems.secrets,
+    DINGTALK_URL: robot.url,
+    DINGTALK_SECRET: "SEC1",
+  });
 
   async function doBusiness(orders, rounds) {
     await systems.save([...firm.order(orders), ...firm.amend(orders / 20)]);
@@ -202,7 +206,7 @@ test("a courier firm gets from an empty folder to all that the guide promises", 
   const mistaken = sound.map(({ billCode, orderedAt: at }) => ({ billCode, kind: "破损", at }));
   await saveProblems(join(reader.folder, "inbox/express_exception/problems-week-2.xlsx"), mistaken);
   await expectMessage(/Alert: Many parcels are damaged/);
-  await reader.followTo("tallyhouse undo");
+  await reader.followTo("rm inbox");
   await expectMessage(/Recovered: Many parcels are damaged/);
   await vi.waitFor(expectAgreement, PATIENCE);
 

@@ -123,11 +123,11 @@ export function addOperateCommands(program: Command): void {
     });
 }
 
-/** Names the file, so that a mistyped number is noticed. */
 function batchName(typed: string): BatchName {
   return /^\d+$/.test(typed) ? wholeNumber(typed) : typed.replace(/^\.\//, "");
 }
 
+/** Names the file, so that a mistyped number is noticed. */
 async function tellDecision(report: DecisionReport, wanted: "admitted" | "withdrawn") {
   const { id, source, file, received, standing } = report.batch;
   const batch = `Batch ${id} of ${source} (${printable(file)}, ${counted(received, "row")})`;
