@@ -12,6 +12,7 @@ const SLOW = [
   "test/simulate-live.test.ts",
   "test/packs/express-case.test.ts",
   "test/packs/vending-case.test.ts",
+  "test/services/journey.test.ts",
   "test/incremental/removals.test.ts",
   "test/packs/apparel-case.test.ts",
   "test/packs/hub-case.test.ts",
