@@ -220,6 +220,24 @@ describe("a backup", () => {
     await project.expectVerified();
   });
 
+  test("names each later undo, and no earlier one", async () => {
+    const project = await runningShop();
+    const file = join(scratchFolder(), "monday.backup");
+    await project.deliver({ "inbox/orders/2.csv": csv("3,2026-03-01,100") });
+    await project.undo("2.csv");
+    await project.backup(file);
+    await project.deliver({ "inbox/orders/3.csv": csv("4,2026-03-01,1000") });
+    await project.undo("3.csv");
+    await project.undo("1.csv");
+
+    await project.restore(file);
+    const undone = project.warnings.filter(({ cause }) => cause.includes("older than the undo"));
+    expect(undone.map(({ place }) => place.file)).toEqual([
+      "inbox/orders/1.csv",
+      "inbox/orders/3.csv",
+    ]);
+  });
+
   const DAMAGES = {
     overwritten: () => Buffer.from("not a database"),
     emptied: () => Buffer.alloc(0),

@@ -13,10 +13,14 @@ import { wallClock } from "../support/time.js";
 import { BATCHES } from "../warehouse/batches.js";
 import { migrate, storedFormat, UnusableWarehouse } from "../warehouse/format.js";
 import { putRecords, readRecords, removeRecords } from "../warehouse/records.js";
-import { ERASURES } from "../warehouse/removals.js";
 import { shelve } from "../warehouse/shelf.js";
 import { lastRun, TABLES, writeFact } from "../warehouse/state.js";
-import { tablesWithFrozenRows, undoneByRestore } from "./life-cycle/restoring.js";
+import {
+  NO_ORDERS,
+  ordersIn,
+  tablesWithFrozenRows,
+  undoneByRestore,
+} from "./life-cycle/restoring.js";
 import {
   changing,
   publishedIn,
@@ -102,7 +106,7 @@ export async function restore(workspace: Workspace, file: string): Promise<Resto
 }
 
 async function restoreInPlace(engine: Engine, project: Project, file: string): Promise<Restored> {
-  const erasures = await engine.read((reader) => readRecords(reader, ERASURES));
+  const orders = await engine.read(ordersIn);
   const isEmpty = await engine.read(
     async (reader) => !(await lastRun(reader)) && (await readRecords(reader, BATCHES)).length === 0,
   );
@@ -110,7 +114,7 @@ async function restoreInPlace(engine: Engine, project: Project, file: string): P
     ? undefined
     : join(project.folder, WAREHOUSE_FOLDER, "before-restore.backup");
   await (replaced ? withCopy(engine, replaced, () => load(engine, file)) : load(engine, file));
-  const warnings = await engine.read((reader) => undoneByRestore(reader, project, erasures));
+  const warnings = await engine.read((reader) => undoneByRestore(reader, project, orders));
   return { replaced, warnings };
 }
 
@@ -130,7 +134,7 @@ async function restoreBeside(project: Project, file: string): Promise<Restored> 
   try {
     const engine = await openEngine({ config, timezone, directory: draft, access: "write" });
     const warnings = await load(engine, file)
-      .then(() => engine.read((reader) => undoneByRestore(reader, project, [])))
+      .then(() => engine.read((reader) => undoneByRestore(reader, project, NO_ORDERS)))
       .finally(() => engine.close());
     await swapWarehouse({ directory, successor: draft, retired: replaced });
     return { replaced, warnings };

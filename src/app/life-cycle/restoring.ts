@@ -4,6 +4,7 @@ import type { Project } from "../../project/project.js";
 import { namesOf } from "../../sql/types.js";
 import { unique } from "../../support/collections.js";
 import type { Problem } from "../../support/problem.js";
+import { BATCHES, type Batch } from "../../warehouse/batches.js";
 import { readRecords } from "../../warehouse/records.js";
 import { ERASURES, type Erasure, type Removals } from "../../warehouse/removals.js";
 import { TABLES } from "../../warehouse/state.js";
@@ -21,20 +22,29 @@ export async function tablesWithFrozenRows(reader: Reader): Promise<string[]> {
   return namesOf(states.filter(({ removals }) => removalsIn(removals)?.hasFrozenRows));
 }
 
-/** `erasures` are those of the warehouse that the backup has replaced. */
+/** What people have ordered in a warehouse. No run would do it again by itself. */
+export interface Orders {
+  erasures: Erasure[];
+  withdrawals: Batch[];
+}
+
+export const NO_ORDERS: Orders = { erasures: [], withdrawals: [] };
+
+export async function ordersIn(reader: Reader): Promise<Orders> {
+  const batches = await readRecords(reader, BATCHES);
+  return {
+    erasures: await readRecords(reader, ERASURES),
+    withdrawals: batches.filter(({ decision }) => decision === "withdrawn"),
+  };
+}
+
+/** `replaced` are the orders of the warehouse that the backup has replaced. */
 export async function undoneByRestore(
   reader: Reader,
   project: Project,
-  erasures: readonly Erasure[],
+  replaced: Orders,
 ): Promise<Problem[]> {
-  const identityOf = ({ source, digest }: Erasure) => `${source} ${digest}`;
-  const restored = new Set((await readRecords(reader, ERASURES)).map(identityOf));
-  const undone = erasures.filter((erasure) => !restored.has(identityOf(erasure)));
-  const unerased = unique(undone.map(({ source }) => source)).map((source) => ({
-    place: { file: source },
-    cause: `The backup is older than an erasure from ${source}, whose rows are no longer kept out.`,
-    remedy: `Give the same "tallyhouse erase ${source}" again.`,
-  }));
+  const restored = await ordersIn(reader);
   const strangers = (await tablesWithFrozenRows(reader))
     .filter((name) => !project.tables.has(name))
     .map((name) => ({
@@ -42,5 +52,32 @@ export async function undoneByRestore(
       cause: `The backup has frozen days of ${name}, which the next run would drop, since the project has no such model.`,
       remedy: `If it has been renamed, first give "tallyhouse rename ${name} NEW_NAME" again.`,
     }));
-  return [...unerased, ...strangers];
+  return [
+    ...lostErasures(replaced, restored),
+    ...lostWithdrawals(replaced, restored),
+    ...strangers,
+  ];
+}
+
+function lostErasures(replaced: Orders, restored: Orders): Problem[] {
+  const identityOf = ({ source, digest }: Erasure) => `${source} ${digest}`;
+  const kept = new Set(restored.erasures.map(identityOf));
+  const lost = replaced.erasures.filter((erasure) => !kept.has(identityOf(erasure)));
+  return unique(lost.map(({ source }) => source)).map((source) => ({
+    place: { file: source },
+    cause: `The backup is older than an erasure from ${source}, whose rows are no longer kept out.`,
+    remedy: `Give the same "tallyhouse erase ${source}" again.`,
+  }));
+}
+
+/** Not by number, since a restored warehouse gives the later numbers out a second time. */
+function lostWithdrawals(replaced: Orders, restored: Orders): Problem[] {
+  const identityOf = ({ source, file, content }: Batch) => `${source} ${file} ${content}`;
+  const kept = new Set(restored.withdrawals.map(identityOf));
+  const lost = replaced.withdrawals.filter((batch) => !kept.has(identityOf(batch)));
+  return lost.map(({ source, file, landedAt }) => ({
+    place: { file },
+    cause: `The backup is older than the undo of this delivery to ${source}, which came at ${landedAt}.`,
+    remedy: `Undo it again if "tallyhouse ledger --batches" lists it after the next run.`,
+  }));
 }
