@@ -9,12 +9,14 @@ import { inLanguage } from "./figures.js";
 import type { Draft } from "./outbox.js";
 import type { Found } from "./troubles/found.js";
 
-/** A recovery repeats the line of its alert, whose figures are no longer true. */
+/** A recovery repeats the last line of its alert, whose figures are no longer true. */
 const WAS = { en: "Was: ", zh: "此前：" };
 
 export interface AlertChanges {
   /** Those that are new, or of which a further channel is told. */
   put: Firing[];
+  /** Those that go on with other figures or words. Nobody is told again. */
+  revised: Firing[];
   removed: Firing[];
   drafts: Draft[];
 }
@@ -42,7 +44,13 @@ export function alertChanges(
     const isAboutItself = (channel: string) => name === "failed_channel" && key === channel;
     return (receivers.get(name) ?? []).filter((one) => !told.includes(one) && !isAboutItself(one));
   };
-  const news = current.filter((firing) => !stored.has(firing.id) || untoldOf(firing).length > 0);
+  const isNews = (firing: Firing) => !stored.has(firing.id) || untoldOf(firing).length > 0;
+  const news = current.filter(isNews);
+  const wordsOf = (firing: Firing | undefined) =>
+    JSON.stringify([firing?.title, firing?.line, firing?.advice]);
+  const revised = current.filter(
+    (firing) => !isNews(firing) && wordsOf(firing) !== wordsOf(stored.get(firing.id)),
+  );
 
   const lasting = new Set(current.map(({ id }) => id));
   const over = before.filter(({ id, name }) => Array.isArray(found[name]) && !lasting.has(id));
@@ -52,6 +60,7 @@ export function alertChanges(
 
   return {
     put: news.map((firing) => ({ ...firing, told: [...firing.told, ...untoldOf(firing)] })),
+    revised,
     removed: unique([...over, ...undefinedNow]),
     drafts: [
       ...draftsOf(project, "recovery", recovered, ({ told }) => told),

@@ -37,8 +37,8 @@ export function watchForTrouble(service: Service, signal: AbortSignal) {
 
   async function note(found: Found): Promise<void> {
     const project = service.project();
-    const { put, removed, drafts } = alertChanges(project, await firing(), found, now());
-    if (put.length + removed.length === 0) {
+    const { put, revised, removed, drafts } = alertChanges(project, await firing(), found, now());
+    if (put.length + revised.length + removed.length === 0) {
       return;
     }
     await store.write(async (writer) => {
@@ -47,7 +47,7 @@ export function watchForTrouble(service: Service, signal: AbortSignal) {
         ALERTS,
         removed.map(({ id }) => id),
       );
-      await putRecords(writer, ALERTS, put);
+      await putRecords(writer, ALERTS, [...put, ...revised]);
       await post(writer, project, drafts, now());
     });
     for (const alike of groupBy(put, ({ name }) => name)) {

@@ -28,6 +28,14 @@ advice: { en: Call them., zh: 请联系门店。 }`,
     ).toMatchObject([{ kind: "recovery", lines: [containing("江苏")] }]);
   });
 
+  test("is listed with its latest figures, of which nobody is told again", async () => {
+    const { at, project } = await alerting(WEAK);
+    await at("09:00");
+    expect(await at("10:00", { "inbox/sales/b.csv": salesFile("5,S1,30,,1") })).toEqual([]);
+    const { stdout } = await project.command("alerts");
+    expect(stdout).toMatch(/2026-03-02 09:00:00 +浙江: Sales 60.00/);
+  });
+
   test("looks at the clock's day, and can use a comparison", async () => {
     const { at } = await alerting({
       "alerts/jump.yaml":
