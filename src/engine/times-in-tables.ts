@@ -3,7 +3,7 @@ import { identifier } from "../sql/quote.js";
 import { isName, significantTokens, syntaxOf } from "../sql/tokens.js";
 import type { Column } from "../sql/types.js";
 import { unique } from "../support/collections.js";
-import type { Reader } from "./engine.js";
+import type { Lookup, Reader } from "./engine.js";
 
 const DAYS_PER_GRAIN: Record<string, number> = {
   "'hour'": 1,
@@ -43,7 +43,16 @@ export interface Tie {
   days: number;
 }
 
-export function tieOf(value: string, columns: readonly Column[]): Tie | undefined {
+/** For each value of a look-up: the column of `among` that it must equal, and what it is of the table. */
+export function partsOfLookup(lookup: Lookup, columns: readonly Column[]) {
+  return lookup.values.map((value, at) => ({
+    wanted: lookup.columns[at] ?? "",
+    tie: tieOf(value, columns),
+    plain: columns.find((column) => isPlainly(column, value)),
+  }));
+}
+
+function tieOf(value: string, columns: readonly Column[]): Tie | undefined {
   const times = timesAmong(columns);
   const tokens = significantTokens(value);
   const tie: Tie = { columns: [], days: 1 };
@@ -63,7 +72,7 @@ export function tieOf(value: string, columns: readonly Column[]): Tie | undefine
 }
 
 /** Whether SQL is this column, as it is. */
-export function isPlainly({ name, type }: Column, value: string): boolean {
+function isPlainly({ name, type }: Column, value: string): boolean {
   const tokens = significantTokens(value).filter(({ text }) => text !== "(" && text !== ")");
   const words = tokens.map((token) => token.name).join(" ");
   return words === name || words === `cast ${name} as ${type}`;

@@ -5,7 +5,7 @@ import { identifier, literal, tableName } from "../../sql/quote.js";
 import type { Column } from "../../sql/types.js";
 import type { Found, Lookup, Writer } from "../engine.js";
 import { MANY_ROWS } from "../many-rows.js";
-import { isPlainly, type Tie, tieOf } from "../times-in-tables.js";
+import { partsOfLookup, type Tie } from "../times-in-tables.js";
 import { selectFound } from "./dialect.js";
 import { locatorFor, stageTimes } from "./locators.js";
 import type { Relation } from "./relations.js";
@@ -51,11 +51,7 @@ export async function findRows(
 async function boundsOf(search: Search, lookup: Lookup): Promise<string[]> {
   const { writer, relations, table, columns } = search;
   const { among } = lookup;
-  const pairs = lookup.values.map((value, at) => ({
-    tie: tieOf(value, columns),
-    wanted: lookup.columns[at] ?? "",
-    plain: columns.find((column) => isPlainly(column, value)),
-  }));
+  const pairs = partsOfLookup(lookup, columns);
   const timed = pairs.find(({ tie }) => tie);
   if (timed?.tie) {
     return timed.plain?.kind === "timestamp"

@@ -4,7 +4,7 @@ import { allOf, anyOf, isIn } from "../../sql/clauses.js";
 import { dateLiteral, identifier, type Literal, literal } from "../../sql/quote.js";
 import type { Column } from "../../sql/types.js";
 import type { Lookup, Reader } from "../engine.js";
-import { isPlainly, type Tie, tieOf } from "../times-in-tables.js";
+import { partsOfLookup, type Tie } from "../times-in-tables.js";
 
 const MOST_FILES_NAMED = 1000;
 const MOST_DAYS_NAMED = 200;
@@ -33,18 +33,14 @@ export async function focusOnFiles(
 
 /** Conditions that a file's own lowest and highest values can answer. Each wanted row meets one. */
 async function boundsOf(reader: Reader, columns: readonly Column[], lookup: Lookup) {
-  const pairs = lookup.values.map((value, at) => ({
-    tie: tieOf(value, columns),
-    wanted: identifier(lookup.columns[at] ?? ""),
-    plain: columns.find((column) => isPlainly(column, value)),
-  }));
+  const pairs = partsOfLookup(lookup, columns);
   const timed = pairs.find(({ tie }) => tie);
   if (timed?.tie) {
-    return boundsByDay(reader, timed.tie, timed.wanted, lookup.among);
+    return boundsByDay(reader, timed.tie, identifier(timed.wanted), lookup.among);
   }
   const ranged = pairs.find(({ plain }) => plain?.kind === "text" || plain?.kind === "integer");
   return ranged?.plain
-    ? [await boundByRange(reader, ranged.plain, ranged.wanted, lookup.among)]
+    ? [await boundByRange(reader, ranged.plain, identifier(ranged.wanted), lookup.among)]
     : ["true"];
 }
 
