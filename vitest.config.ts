@@ -8,7 +8,7 @@ const ELSEWHERE = ["test/services/**", "test/browser/**"];
 const QUICK = [
   "{src,web,packs}/**/*.test.ts",
   "test/{compatibility,files,notify}/*.test.ts",
-  "test/{engine,manual,project-files,commands}.test.ts",
+  "test/{engine,manual,tutorial,project-files,commands}.test.ts",
   "test/{landing,sources,models,checks,metrics,metric-kinds,exports}.test.ts",
   "test/packs/{fixtures,hub-case,own-pack}.test.ts",
 ];

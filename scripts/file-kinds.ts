@@ -32,5 +32,6 @@ export const FILE_KINDS = KINDS.map(([name, path, page, schema]) => ({
   name,
   path,
   page,
+  schema,
   jsonSchema: z.toJSONSchema(schema, { io: "input", target: "draft-7" }),
 }));

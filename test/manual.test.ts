@@ -2,9 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { packPages } from "../scripts/docs/pack-pages.js";
 import { referencePages } from "../scripts/docs/reference/pages.js";
+import { FILE_KINDS } from "../scripts/file-kinds.js";
 import { createProgram } from "../src/cli/program.js";
+import { explainIssue } from "../src/project/schemas/issues.js";
 import { ROOT } from "./support/project.js";
 
 const PAGES = globSync(["*.md", "{docs,examples}/**/*.md"], { cwd: ROOT, absolute: true });
@@ -64,4 +67,28 @@ test("every command that the manual shows exists, with its options", () => {
   expect(lines.length).toBeGreaterThan(100);
   expect(lines.filter((line) => unknownIn(line).length > 0)).toEqual([]);
   expect([unknownIn("run --fast"), unknownIn("user make li")]).toEqual([["--fast"], ["make"]]);
+});
+
+/** By the kind of file that it fits best. An example may leave keys out. */
+function mistakesIn(example) {
+  const data = parse(example, { merge: true }) ?? {};
+  const byKind = FILE_KINDS.map(({ schema }) => {
+    const issues = schema.safeParse(data, { reportInput: true }).error?.issues ?? [];
+    const causes = issues.flatMap((issue) => explainIssue(issue)).map(({ cause }) => cause);
+    return causes.filter((cause) => !cause.endsWith(" is missing."));
+  });
+  return byKind.toSorted((one, other) => one.length - other.length)[0];
+}
+
+test("every YAML example of the manual has only keys and values that a file may have", () => {
+  const shown = /^```yaml\n(.*?)^```|^\/\*---\n(.*?)^---\*\//gms;
+  const examples = PAGES.flatMap((page) =>
+    [...textOf(page).matchAll(shown)].map(([, file, header]) => ({ page, text: file ?? header })),
+  );
+  const faulty = examples
+    .map((example) => ({ ...example, mistakes: mistakesIn(example.text) }))
+    .filter(({ mistakes }) => mistakes.length > 0);
+  expect(examples.length).toBeGreaterThan(50);
+  expect(faulty).toEqual([]);
+  expect(mistakesIn("from: { topic: a, conection: b }")).toHaveLength(1);
 });

@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
 import { PACKAGE_FOLDER } from "../../src/support/package.js";
+import { readSteps, writeStep } from "../docs/steps.js";
 import { freePort } from "../services/processes.js";
-import { readGuide, writeStep } from "./guide.js";
 
 const COMMAND = join(PACKAGE_FOLDER, "dist/src/cli/bin.cjs");
 const LOG_LINES_KEPT = 20;
@@ -22,7 +22,7 @@ async function typeIn(cwd: string, line: string): Promise<string> {
 /** With this build of the command, and with a run every ten seconds. */
 async function followUntilServing(home: string, secrets: Record<string, string>): Promise<string> {
   let folder = home;
-  for (const step of readGuide(PACKAGE_FOLDER)) {
+  for (const step of readSteps("guide.md")) {
     if ("path" in step) {
       writeStep(folder, step, secrets);
     } else if (step.line === "tallyhouse serve") {

@@ -1,5 +1,5 @@
 // Follows docs/guide.md with the packed package, while the firm of that page goes about its work.
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -7,8 +7,8 @@ import { createInterface } from "node:readline";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { audit, booksOf, isSigned } from "../../scripts/courier/audit.js";
 import { createFirm } from "../../scripts/courier/firm.js";
-import { readGuide, writeStep } from "../../scripts/courier/guide.js";
 import { openSystems } from "../../scripts/courier/systems.js";
+import { readSteps, writeStep } from "../../scripts/docs/steps.js";
 import { secondsBetween } from "../../src/support/time.js";
 import { button, headline } from "../browser/figures.js";
 import { expectAccessible, PHONE, settled, visit } from "../browser/support.js";
@@ -16,28 +16,17 @@ import { formatted, workbook } from "../files/workbooks.js";
 import { startDingTalk } from "../support/channels.js";
 import { scratchFolder } from "../support/engine.js";
 import { ROOT } from "../support/project.js";
+import { expectShown, typeIn } from "../support/terminal.js";
 
 const PATIENCE = { timeout: 90_000, interval: 500 };
 /** These only look, so they are repeated until the server has caught up. */
 const LOOKING = /^tallyhouse (alerts$|metric)/;
 
-/** Without what differs from one day to the next: dates, times, batches and the widths of columns. */
-function steady(text) {
+/** Without what differs from one day to the next. */
+function undated(text) {
   return text
     .replace(/Batch \d+|\d+ batches/, "BATCH")
-    .replace(/\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?/g, "DATE")
-    .replace(/\d+\.\d s\b/g, "TIME")
-    .replace(/─+/g, "─")
-    .replace(/ +/g, " ")
-    .replace(/ $/gm, "")
-    .trim();
-}
-
-/** In the guide, … stands for any text. */
-function patternOf(shown) {
-  const pieces = steady(shown).split(/\s*…\s*/);
-  const escaped = pieces.map((piece) => piece.replace(/[^\w\s]/g, (sign) => `\\${sign}`));
-  return new RegExp(`^${escaped.join(".*")}$`, "s");
+    .replace(/\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d)?/g, "DATE");
 }
 
 /** A copy that packing does not build again, since other tests are using this build. */
@@ -54,7 +43,7 @@ function builtPackage() {
 /** Someone at a terminal, in an empty folder with the package's file. */
 async function newReader(secrets) {
   const home = scratchFolder();
-  const steps = readGuide(ROOT);
+  const steps = readSteps("guide.md");
   const env = {
     ...process.env,
     PATH: `${join(home, "global/bin")}${delimiter}${process.env.PATH}`,
@@ -63,13 +52,8 @@ async function newReader(secrets) {
   };
   const reader = { home, folder: home, steps, type, followTo, serve };
 
-  /** Gives the output, with warnings where a terminal would show them. */
-  function type(line, errors = "2>&1") {
-    return new Promise((resolve, reject) => {
-      execFile("sh", ["-c", `${line} ${errors}`], { cwd: reader.folder, env }, (error, output) =>
-        error ? reject(new Error(`${error.message}\n${output}`)) : resolve(output),
-      );
-    });
+  function type(line, errors) {
+    return typeIn(reader.folder, env, line, errors);
   }
 
   async function serve() {
@@ -101,8 +85,7 @@ async function newReader(secrets) {
     }
     async function typeAndCompare() {
       const output = await type(step.line);
-      const withoutProgress = output.replace(/.* …\n/g, "");
-      expect(steady(withoutProgress), step.line).toMatch(patternOf(step.shown));
+      expectShown(undated(output), { ...step, shown: undated(step.shown) });
       return output;
     }
     return LOOKING.test(step.line) ? vi.waitFor(typeAndCompare, PATIENCE) : typeAndCompare();

@@ -1,14 +1,15 @@
-// Reads docs/guide.md as steps, so that the journey and the soak do what a reader of it does.
+// Reads a page of the manual as steps, so that tests and the soak do what a reader of it does.
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { PACKAGE_FOLDER } from "../../src/support/package.js";
 
 /** A paragraph, and the fenced block below it. */
 const BLOCK = /((?:.+\n)*?)\n```(\w+)\n([\s\S]*?)```/g;
-const FILE_NAME = /`(\.env|[\w/]+\.(?:yaml|csv|sql))`[^`]*$/;
+const FILE_NAME = /`(\.env|[\w/-]+\.(?:yaml|csv|sql))`[^`]*$/;
 
 export interface CommandStep {
   line: string;
-  /** What the guide shows below it. */
+  /** What the page shows below it. */
   shown: string;
 }
 
@@ -21,9 +22,9 @@ export interface FileStep {
 
 export type Step = CommandStep | FileStep;
 
-export function readGuide(root: string): Step[] {
-  const guide = readFileSync(join(root, "docs/guide.md"), "utf8");
-  return [...guide.matchAll(BLOCK)].flatMap(([, paragraph = "", language, text = ""]): Step[] =>
+export function readSteps(page: string): Step[] {
+  const markdown = readFileSync(join(PACKAGE_FOLDER, "docs", page), "utf8");
+  return [...markdown.matchAll(BLOCK)].flatMap(([, paragraph = "", language, text = ""]): Step[] =>
     language === "console" ? commandsIn(text) : [fileBelow(paragraph, text)],
   );
 }
@@ -39,13 +40,17 @@ function commandsIn(block: string): CommandStep[] {
 function fileBelow(paragraph: string, text: string): FileStep {
   const [, path] = FILE_NAME.exec(paragraph) ?? [];
   if (path === undefined) {
-    throw new Error(`The guide names no file for the block below "${paragraph.trim()}".`);
+    throw new Error(`The page names no file for the block below "${paragraph.trim()}".`);
   }
   return { path, text, isAddition: /Add to\s/.test(paragraph) };
 }
 
-/** In `.env`, the addresses of real servers take the place of the guide's examples. */
-export function writeStep(folder: string, step: FileStep, secrets: Record<string, string>): void {
+/** In `.env`, the addresses of real servers take the place of the page's examples. */
+export function writeStep(
+  folder: string,
+  step: FileStep,
+  secrets: Record<string, string> = {},
+): void {
   const withSecrets = () =>
     step.text.replace(/^(\w+)=.*/gm, (_, name: string) => `${name}=${secrets[name] ?? ""}`);
   const path = join(folder, step.path);
