@@ -10,6 +10,8 @@ import { createTimings, ROUNDS, requireAgreement, type Timings } from "./timing.
 
 const LOAD_ROWS = 2000;
 const LOADS = 9;
+/** Longer than `server.live_every`, so that the work is timed, and not the wait for a round. */
+const QUIET_MILLISECONDS = 1500;
 const POLL_MILLISECONDS = 25;
 const MOST_MEGABYTES = 8000;
 
@@ -122,6 +124,7 @@ function clientOf({ url }: Server, token: string, newDay: string) {
   const newScans = () => send("POST", "sql", JSON.stringify({ sql }), "application/json");
 
   async function secondsUntilSeen(rows: string): Promise<number> {
+    await sleep(QUIET_MILLISECONDS);
     const before = await newScans();
     const patience = AbortSignal.timeout(60_000);
     const start = performance.now();

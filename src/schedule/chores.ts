@@ -16,6 +16,8 @@ export interface Chore {
   /** The milliseconds between steps, which may depend on those that the last one took. */
   pause: number | ((took: number) => number);
   step(): Promise<void>;
+  /** Asked before each step. When it settles, the pause after that step ends. */
+  nextCall?(): Promise<void>;
 }
 
 /** Under a stream the data is always new, so slow rules would otherwise never rest. */
@@ -45,6 +47,7 @@ export async function repeat(chore: Chore, log: Service["log"], signal: AbortSig
   let lastFailure: string | undefined;
   while (!signal.aborted) {
     const start = performance.now();
+    const calls = chore.nextCall ? [chore.nextCall()] : [];
     const failure = await chore.step().then(
       () => undefined,
       (error: unknown) => problemsIn(error).map(describeProblem).join(" "),
@@ -55,7 +58,7 @@ export async function repeat(chore: Chore, log: Service["log"], signal: AbortSig
     lastFailure = failure;
     const { pause } = chore;
     const milliseconds = typeof pause === "number" ? pause : pause(performance.now() - start);
-    await sleep(milliseconds, undefined, { signal }).catch(() => {});
+    await Promise.race([sleep(milliseconds, undefined, { signal }).catch(() => {}), ...calls]);
   }
 }
 

@@ -205,6 +205,26 @@ describe("a load", () => {
   });
 });
 
+it("a load after a quiet spell is published at once, and the next waits for its round", async () => {
+  const clock = createClock("2026-03-02 09:00");
+  const config = "server: { live_every: 1h, clock_every: never }";
+  const project = createProject({ ...SHOP, "tallyhouse.yaml": config });
+  await project.deliver();
+  const server = await startServer(project, clock);
+  const admin = await server.client("admin");
+  const pending = async () => (await project.ledgerOf("sales")).pending ?? 0;
+  const [live] = server.chores;
+  clock.pass(3600);
+  server.startChores();
+
+  await put(server, admin, salesFile(sale(5)));
+  await expect.poll(pending, { timeout: 60_000 }).toBe(0);
+
+  const call = live.nextCall().then(() => "called");
+  await put(server, admin, salesFile(sale(6)));
+  expect(await Promise.race([call, pending()])).toBe(1);
+});
+
 describe("between runs", () => {
   const HEAVY = {
     "models/dws/by_store.sql": model(

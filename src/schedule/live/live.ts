@@ -29,6 +29,8 @@ export function createLive(service: Service, signal: AbortSignal) {
   let isBehind = true;
   let hasBacklog = false;
   let told = "";
+  let lastPublishAt = service.now();
+  let callRound = () => {};
 
   /** In one commit. If that fails, each is tried alone, so that one topic cannot stop the others. */
   async function land(project: Project, readings: readonly Reading[]): Promise<Reading[]> {
@@ -74,6 +76,7 @@ export function createLive(service: Service, signal: AbortSignal) {
 
   async function publish(project: Project): Promise<void> {
     isBehind = false;
+    lastPublishAt = service.now();
     const isSuperseded = () => service.refresh().then(() => service.project() !== project);
     const pace = { refreshes, isSuperseded };
     const report = await publishLive(workspace(), project, pace).catch((error: unknown) => {
@@ -99,17 +102,26 @@ export function createLive(service: Service, signal: AbortSignal) {
     await (isBehind ? publish(service.project()) : undefined);
   }
 
-  function pauseAfter(milliseconds: number): number {
+  function millisecondsPerRound(): number {
     const { server, engine } = service.project();
-    const seconds = server.live_every ?? (isInFiles(engine) ? 1 : 60);
-    const pause = hasBacklog ? 0 : seconds * 1000 - milliseconds;
+    return 1000 * (server.live_every ?? (isInFiles(engine) ? 1 : 60));
+  }
+
+  function nextCall(): Promise<void> {
+    return new Promise((resolve) => {
+      callRound = resolve;
+    });
+  }
+
+  function pauseAfter(milliseconds: number): number {
+    const pause = hasBacklog ? 0 : millisecondsPerRound() - milliseconds;
     hasBacklog = false;
     return Math.max(0, pause);
   }
 
   const watchdog = createWatchdog(service, { followers, rounds: () => rounds }, signal);
   const chores: Chore[] = [
-    { purpose: "take in streams", pause: pauseAfter, step: round },
+    { purpose: "take in streams", pause: pauseAfter, step: round, nextCall },
     { purpose: "watch the streams", pause: MINUTE / 6, step: watchdog.step },
   ];
   return {
@@ -117,6 +129,10 @@ export function createLive(service: Service, signal: AbortSignal) {
     lags: watchdog.lags,
     noteLoad() {
       isBehind = true;
+      // The pause is there to gather rows. After a quiet spell, there are none to wait for.
+      if (service.now() - lastPublishAt >= millisecondsPerRound()) {
+        callRound();
+      }
     },
     close: followers.close,
   };
