@@ -10,8 +10,13 @@ const ALONE = [
   "test/services/soak.test.ts",
 ];
 
-// The first kills Trino, which is slow for a while after a start. The second does not use Trino.
-const LAST = ["test/services/trino-failures.test.ts", "test/services/database-crashes.test.ts"];
+const LAST = [
+  // Kills Trino, and then mostly waits for it.
+  "test/services/trino-failures.test.ts",
+  // These do not use Trino, so they fill that wait.
+  "test/services/journey.test.ts",
+  "test/services/database-crashes.test.ts",
+];
 
 // Besides their own tests, the servers get some of those that `npm test` runs on DuckDB.
 const SHARING = [
