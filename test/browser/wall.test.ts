@@ -145,6 +145,14 @@ test("the wall shows the command's figures, follows scans, and outlasts its serv
   expect(await page.evaluate(() => window.isFirstLoad)).toBe(true);
 });
 
+test("the wall says so where its reader sees only a part", async () => {
+  const { server } = await servedHubs();
+  const { token } = await server.client("viewer", { where: { site_kind: ["hub"] } });
+  const page = await visit(server.url, "/boards/hub_wall", { token, screen: SCREEN });
+  await expect.poll(() => page.locator(".wall-title").innerText()).toMatch(/Only hub/i);
+  await expectAccessible(page);
+});
+
 test("a phone shows the wall in Chinese and at rest, and a large hub in pages", async () => {
   const { server } = await servedHubs();
   const { token } = await server.client("viewer");

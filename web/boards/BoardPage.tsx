@@ -22,7 +22,7 @@ export function metricsOf(site: Site, { tiles }: Pick<ShownBoard, "tiles">): Met
 }
 
 /** So that a reader with a row policy does not take their part for the whole company. */
-function limitsOf(site: Site, subject: string | undefined): string[] {
+export function limitsOf(site: Site, subject: string | undefined): string[] {
   const unsaid = unique(site.limitedBy).filter((name) => name !== subject);
   return unsaid.map((name) => {
     const values = site.me.where[name]?.map((value) => valueName(site, name, value));

@@ -5,7 +5,7 @@ import type { ShownBoard, ShownTile } from "../../src/app/boards.js";
 import { periodOf } from "../../src/boards/period.js";
 import { questionOf } from "../../src/boards/question.js";
 import { useSite } from "../api/site.js";
-import { metricsOf } from "../boards/BoardPage.js";
+import { limitsOf, metricsOf } from "../boards/BoardPage.js";
 import { Freshness } from "../boards/Freshness.js";
 import { daysLabel, periodLabel } from "../boards/period-words.js";
 import { SubjectPicker, WithSubject } from "../boards/Subject.js";
@@ -85,6 +85,9 @@ export default function Wall({ board }: { board: ShownBoard }) {
           <span title={daysLabel(periodOf(view.period, view.clock), view.clock)}>
             {periodLabel(view.period)}
           </span>
+          {limitsOf(site, board.subject).map((limit) => (
+            <span key={limit}>{limit}</span>
+          ))}
         </div>
         <Controls />
         <Freshness metrics={metrics.map(({ name }) => name)} />
