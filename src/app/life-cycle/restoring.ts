@@ -70,14 +70,15 @@ function lostErasures(replaced: Orders, restored: Orders): Problem[] {
   }));
 }
 
-/** Not by number, since a restored warehouse gives the later numbers out a second time. */
 function lostWithdrawals(replaced: Orders, restored: Orders): Problem[] {
-  const identityOf = ({ source, file, content }: Batch) => `${source} ${file} ${content}`;
+  // A file may come again under another number. The batches of streams and tables have no digest.
+  const identityOf = ({ source, file, content, id, landedAt }: Batch) =>
+    JSON.stringify([source, file, content || [id, landedAt]]);
   const kept = new Set(restored.withdrawals.map(identityOf));
   const lost = replaced.withdrawals.filter((batch) => !kept.has(identityOf(batch)));
   return lost.map(({ source, file, landedAt }) => ({
     place: { file },
-    cause: `The backup is older than the undo of this delivery to ${source}, which came at ${landedAt}.`,
+    cause: `The backup is older than the undo of what ${source} received from here at ${landedAt}.`,
     remedy: `Undo it again if "tallyhouse ledger --batches" lists it after the next run.`,
   }));
 }
