@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { dueAmong, noteRefreshes, waitsOf } from "../../src/app/live/pacing.js";
+import { scratchFolder } from "../support/engine.js";
 import { createProject, model } from "../support/project.js";
 import {
   clientOf,
@@ -73,6 +74,32 @@ describe("a load", () => {
     });
     expect(readdirSync(join(project.folder, ".tallyhouse/transfers"))).toEqual([]);
     await project.expectVerified();
+  });
+
+  it("is warned that it lacks the feeds' select, until loads have a feed", async () => {
+    const source = (more) => `
+columns: { customer: text }
+from:
+  - { files: inbox/visits/*, select: { customer: "split_part(customer, '.', 1)" } }${more}`;
+    const { project, server, load } = await loading({ "sources/visits.yaml": source("") });
+    const warnings = async () => (await load("customer\n501.0", undefined, "visits")).body.warnings;
+    expect(await warnings()).toMatchObject([{ cause: expect.stringContaining('"select"') }]);
+
+    project.write({ "sources/visits.yaml": source("\n  - { load: true }") });
+    await server.settle(1);
+    expect(await warnings()).toEqual([]);
+  });
+
+  it("that was undone after a backup is named by the restore, whatever was undone before", async () => {
+    const { project, load } = await loading();
+    const backup = join(scratchFolder(), "backup");
+    await project.undo((await load(salesFile(sale(5)))).body.batch);
+    const { batch } = (await load(salesFile(sale(6)))).body;
+    await project.backup(backup);
+    await project.undo(batch);
+    await project.restore(backup);
+    const undone = project.warnings.filter(({ cause }) => cause.includes("older than the undo"));
+    expect(undone).toMatchObject([{ place: { file: "loads" } }]);
   });
 
   it("joins the hour's batch, which is never held and leaves no record per publish", async () => {

@@ -1,9 +1,9 @@
 // Takes the body of one HTTP load into `ods`, in one commit with its label.
 
 import type { Writer } from "../../engine/engine.js";
-import { isChangeFeed, type Source } from "../../project/project.js";
+import { type Feed, isChangeFeed, type Source } from "../../project/project.js";
 import { literal } from "../../sql/quote.js";
-import { sum } from "../../support/collections.js";
+import { sum, unique } from "../../support/collections.js";
 import { type Problem, usageError } from "../../support/problem.js";
 import { addDays, dayOf } from "../../support/time.js";
 import { BATCHES, type Batch, type Part } from "../../warehouse/batches.js";
@@ -70,8 +70,31 @@ export async function landLoad(
     await writer.remove(LABELS.name, `landed_at < timestamp ${literal(cutoff)}`);
     await addRecords(writer, LABELS, [record]);
   }
-  const notices = batch ? noticesFor(source, feed, batch, []) : [];
+  const notices = batch ? [...noticesFor(source, feed, batch, []), ...bypassed(source)] : [];
   return { ...taken, label: label ?? null, repeated: false, warnings: [...warnings, ...notices] };
+}
+
+function settingsThatChangeRows({ select, maps, where, timezone }: Feed): string[] {
+  const isSet = {
+    select: Object.keys(select).length > 0,
+    maps: Object.keys(maps).length > 0,
+    where: where !== undefined,
+    timezone: timezone !== undefined,
+  };
+  return Object.entries(isSet).flatMap(([setting, has]) => (has ? [setting] : []));
+}
+
+/** Where no feed takes rows as they are, a load in a feed's form would give other figures unnoticed. */
+function bypassed({ name, feeds, at }: Source): Problem[] {
+  const byFeed = feeds.map(settingsThatChangeRows);
+  if (feeds.some(({ load }) => load) || byFeed.some(({ length }) => length === 0)) {
+    return [];
+  }
+  return unique(byFeed.flat()).map((setting) => ({
+    place: at("from"),
+    cause: `The load was read without the "${setting}" of the feeds of ${name}.`,
+    remedy: `Add a feed with "load: true", and the settings that loads need, if any.`,
+  }));
 }
 
 async function receiptOfRepeat(writer: Writer, { source, label, content }: Load) {
