@@ -32,7 +32,7 @@ async function freshPage(pack: string): Promise<string> {
   );
 }
 
-async function projectWith(pack: string): Promise<Project> {
+export async function projectWith(pack: string): Promise<Project> {
   const folder = mkdtempSync(join(tmpdir(), "tallyhouse-"));
   try {
     writeFileSync(join(folder, "tallyhouse.yaml"), `packs: [${pack}]`);

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { commandSections } from "../../scripts/docs/reference/commands.js";
 import { fileSections } from "../../scripts/docs/reference/files.js";
 import { librarySections } from "../../scripts/docs/reference/library.js";
+import { packSections } from "../../scripts/docs/reference/packs.js";
 import { routeSections } from "../../scripts/docs/reference/routes.js";
 import { promisesOf } from "../../scripts/docs/reference/surface.js";
 
@@ -12,6 +13,7 @@ test.each([
   ["files", fileSections],
   ["routes", () => routeSections("all")],
   ["library", librarySections],
+  ["packs", packSections],
 ])("the %s are as promised", async (name, sections) => {
-  await expect(promisesOf(sections())).toMatchFileSnapshot(`interface/${name}.txt`);
+  await expect(promisesOf(await sections())).toMatchFileSnapshot(`interface/${name}.txt`);
 });

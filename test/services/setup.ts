@@ -36,6 +36,6 @@ export default async function setup() {
     await teardown();
     throw error;
   }
-  process.env.TALLYHOUSE_TEST_ENGINE = JSON.stringify(entryOf("trino") ?? { type: "trino" });
+  process.env.TALLYHOUSE_TEST_ENGINE ??= JSON.stringify(entryOf("trino") ?? { type: "trino" });
   return teardown;
 }
