@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import tls from "node:tls";
+import { generate } from "selfsigned";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { PartialDeliveryError } from "../../src/notify/message.js";
 import { startMailServer } from "../support/channels.js";
@@ -102,11 +102,13 @@ describe("encryption", () => {
   const host = "127.0.0.2";
   let keys: { key: string; cert: string };
 
-  beforeAll(() => {
-    const subject = ["-subj", "/CN=mail", "-addext", `subjectAltName=IP:${host}`];
-    const request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", "-", ...subject];
-    const both = execFileSync("openssl", request, { encoding: "utf8", stdio: "pipe" });
-    keys = { key: both, cert: both.slice(both.indexOf("-----BEGIN CERTIFICATE")) };
+  beforeAll(async () => {
+    const ipAddress = { type: 7, ip: host } as const;
+    const made = await generate([{ name: "commonName", value: "mail" }], {
+      algorithm: "sha256",
+      extensions: [{ name: "subjectAltName", altNames: [ipAddress] }],
+    });
+    keys = { key: made.private, cert: made.cert };
   });
 
   function trustCertificate() {
