@@ -53,7 +53,7 @@ export function withWaitingLoads(writer: LocalWriter, { connection }: Session) {
     return storing;
   }
 
-  // For this session alone: a reader beside it would get the parts of a "union all" in any order.
+  // For this connection alone: a reader beside it would get the parts of a "union all" in any order.
   async function inAnyOrder(work: () => Promise<unknown>): Promise<void> {
     const restore = () => execute(connection, "reset session preserve_insertion_order");
     await execute(connection, "set session preserve_insertion_order = false");
