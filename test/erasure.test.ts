@@ -14,6 +14,7 @@ import { model } from "./support/project.js";
 import { NO_CLOCK, startServer } from "./support/server.js";
 
 const NAME = PERSON.where.customer;
+const HASHED = "{ type: text, personal: hash }";
 const TOTAL = "select sales from ads.total";
 
 describe("an erased person", () => {
@@ -140,12 +141,38 @@ describe("an erased person", () => {
       "inbox/members/a.csv": "phone,points\n13800138000,1\n13900139000,20\n",
     });
     await project.erase("members", { where: { phone: "13800138000" } });
-    project.write({ "sources/members.yaml": members("{ type: text, personal: hash }") });
+    project.write({ "sources/members.yaml": members(HASHED) });
     await project.erase("members", { where: { phone: "13900139000" }, dryRun: true });
     expect(await placesOf(project, "13900139000")).toContain("ods.members");
 
     await project.deliver({ "inbox/members/b.csv": "phone,points\n13800138000,300\n" }, EARLY);
     expect(await project.cells("select points from dwd.members")).toEqual([[20]]);
+  });
+
+  test.each([
+    ["phone", HASHED, "text"],
+    ["store, phone", "text", HASHED],
+    ["store, phone", HASHED, "text"],
+  ])("stays out by the key [%s] when phone goes from %s to %s", async (key, before, after) => {
+    const members = (phone) =>
+      `key: [${key}]\ncolumns: { store: integer, phone: ${phone}, points: integer }`;
+    const file = (...rows) => ["store,phone,points", ...rows].join("\n");
+    const project = await createShop({
+      "sources/members.yaml": members(before),
+      "inbox/members/a.csv": file("7,13800138000,1", "7,13900139000,20"),
+    });
+    await project.erase("members", { where: { phone: "13800138000" } });
+    await project.deliver(
+      {
+        "sources/members.yaml": members(after),
+        "inbox/members/b.csv": file("7,13800138000,300", "7,13700137000,4000"),
+      },
+      EARLY,
+    );
+    expect(await project.cells("select points from dwd.members order by 1")).toEqual([
+      [20],
+      [4000],
+    ]);
   });
 
   test("leaves summaries, and the samples of checks whose models are gone", async () => {

@@ -2,10 +2,10 @@
 // `erase` and a later delivery of the same rows take one path.
 
 import type { Dialect, Reader, Staged, Writer } from "../../engine/engine.js";
-import type { Source } from "../../project/project.js";
+import type { Source, SourceColumn } from "../../project/project.js";
 import { allOf, anyOf } from "../../sql/clauses.js";
 import { identifier, literal, tableName } from "../../sql/quote.js";
-import type { Column } from "../../sql/types.js";
+import { sqlType } from "../../sql/types.js";
 import { failure, type Problem } from "../../support/problem.js";
 import { counted } from "../../support/words.js";
 import type { Batch } from "../../warehouse/batches.js";
@@ -17,7 +17,7 @@ import { hashed } from "../landing/personal.js";
 import type { Reading } from "../refine/reading.js";
 import type { Refinement } from "../refine/refine.js";
 import { isInLines, isInParts } from "../refine/shapes.js";
-import { declaredColumns, odsTable, ROW_ID } from "../tables.js";
+import { odsTable, ROW_ID } from "../tables.js";
 import { type Removal, removeRows } from "./remove-rows.js";
 
 const SEPARATOR = "\u001f";
@@ -35,17 +35,25 @@ export interface Eraser {
   hashKey: string;
 }
 
-/** NULL if one of the columns is. */
-export function digestOf(dialect: Dialect, columns: readonly Column[], hashKey: string): string {
-  const texts = columns.map(({ name, type }) => dialect.asText(identifier(name), type));
+/**
+ * NULL if one of the trait's columns is. It is made of the values as `personal: hash` would store
+ * them, so it stays the same when a column gains or loses that setting.
+ */
+function digestOf(dialect: Dialect, { source, hashKey }: Eraser, trait: Trait): string {
+  const columns = columnsOfTrait(source, trait);
+  const hashes = columns.map(({ name, type, personal }) =>
+    personal === "hash"
+      ? identifier(name)
+      : hashed(dialect, dialect.asText(identifier(name), sqlType(type)), hashKey),
+  );
   const isComplete = allOf(columns.map(({ name }) => `${identifier(name)} is not null`));
-  const text = texts.length === 1 ? texts.join() : dialect.joined(texts, SEPARATOR);
-  return `case when ${isComplete} then ${hashed(dialect, text, hashKey)} end`;
+  const digest = hashed(dialect, dialect.joined(hashes, SEPARATOR), hashKey);
+  return `case when ${isComplete} then ${digest} end`;
 }
 
-export function columnsOfTrait(source: Source, { columns }: Trait): Column[] {
+function columnsOfTrait(source: Source, { columns }: Trait): SourceColumn[] {
   return columns.map((name) => {
-    const column = declaredColumns(source).find((one) => one.name === name);
+    const column = source.columns.find((one) => one.name === name);
     if (!column) {
       throw failure({
         place: source.at("columns"),
@@ -55,13 +63,6 @@ export function columnsOfTrait(source: Source, { columns }: Trait): Column[] {
     }
     return column;
   });
-}
-
-/** A column that has been declared `personal: hash` since the erasure holds the digest itself. */
-function ownDigest(source: Source, { columns }: Trait): string[] {
-  const isHashed = (name: string) =>
-    source.columns.some((column) => column.name === name && column.personal === "hash");
-  return columns.length === 1 ? columns.filter(isHashed).map(identifier) : [];
 }
 
 function digestsOf(source: Source, { columns, isKey }: Trait): string {
@@ -74,11 +75,12 @@ function digestsOf(source: Source, { columns, isKey }: Trait): string {
 /** `rows` is a relation with the trait's columns. Gives the number of digests that are new. */
 export async function remember(
   writer: Writer,
-  { source, hashKey }: Eraser,
+  eraser: Eraser,
   trait: Trait,
   rows: string,
 ): Promise<number> {
-  const digest = digestOf(writer.dialect, columnsOfTrait(source, trait), hashKey);
+  const { source } = eraser;
+  const digest = digestOf(writer.dialect, eraser, trait);
   const fresh = await writer.stage(`
     select distinct digest
     from (select ${digest} as digest from ${rows} as erased) as digests
@@ -101,25 +103,21 @@ export async function traitsOf(reader: Reader, source: Source): Promise<Trait[]>
 /** Stages the `_batch`, `_part` and `_line` of the erased rows among those that have been read. */
 export async function findErased(
   writer: Writer,
-  { source, hashKey }: Eraser,
+  eraser: Eraser,
   { rows, parts }: Reading,
 ): Promise<Staged> {
+  const { source, hashKey } = eraser;
   const { dialect } = writer;
   const lacksKey =
     source.key.length === 0 ? "true" : anyOf(source.key.map((one) => `${identifier(one)} is null`));
-  const matches = (await traitsOf(writer, source)).flatMap((trait) => {
-    const digests = [
-      digestOf(dialect, columnsOfTrait(source, trait), hashKey),
-      ...ownDigest(source, trait),
-    ];
-    return digests.map((digest) => {
-      const known = trait.isKey ? digest : `case when ${lacksKey} then ${digest} end`;
-      return `${known} in (${digestsOf(source, trait)})`;
-    });
+  const matches = (await traitsOf(writer, source)).map((trait) => {
+    const digest = digestOf(dialect, eraser, trait);
+    const known = trait.isKey ? digest : `case when ${lacksKey} then ${digest} end`;
+    return `${known} in (${digestsOf(source, trait)})`;
   });
   // In a malformed line, a value may have slipped into any column.
   const pieces = `split(${dialect.replaceAll("_text", PUNCTUATION, SEPARATOR)}, ${literal(SEPARATOR)})`;
-  const digest = hashed(dialect, "trim(piece)", hashKey);
+  const digest = hashed(dialect, hashed(dialect, "trim(piece)", hashKey), hashKey);
   const own = `select digest from ${ERASURES.name} where source = ${literal(source.name)}`;
   return writer.stage(`
     select _batch, _part, _line from ${rows.table} where ${anyOf(matches)}
