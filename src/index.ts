@@ -12,7 +12,7 @@ import { type DictionaryEntry, dictionary } from "./app/dictionary/dictionary.js
 import { type Diff, diff } from "./app/diff/diff.js";
 import { type FixtureResult, testFixtures } from "./app/fixtures.js";
 import { recordedRun } from "./app/jobs/journal.js";
-import { askLedger, askRejects } from "./app/ledger.js";
+import { askLedger, askRejects, type RejectsOptions } from "./app/ledger.js";
 import { compact } from "./app/life-cycle/compact.js";
 import { type EraseOptions, type ErasureReport, erase } from "./app/life-cycle/erase.js";
 import { type Retention, retention } from "./app/life-cycle/retention.js";
@@ -60,6 +60,7 @@ export type {
   LineageOptions,
   MetricRequest,
   PlannedStep,
+  RejectsOptions,
   ReloadOptions,
   RenameOptions,
   RenameReport,
@@ -101,7 +102,7 @@ export interface Warehouse {
   metricRows(request: MetricRequest): Promise<Row[]>;
   query(sql: string): Promise<Row[]>;
   ledger(options?: { batches?: boolean }): Promise<Row[]>;
-  rejects(source?: string): Promise<Row[]>;
+  rejects(source?: string, options?: RejectsOptions): Promise<Row[]>;
   /** Each partition's offset and lag. */
   streams(): Promise<Row[]>;
   verify(): Promise<Verification>;
@@ -161,7 +162,7 @@ export function openProject(folder = ".", { onWarning, ...hooks }: OpenOptions =
     metricRows: (request) => askMetrics(workspace, { ...request, rows: true }, rows),
     query: (sql) => askQuery(workspace, sql, rows),
     ledger: (options = {}) => askLedger(workspace, options, rows),
-    rejects: (source) => askRejects(workspace, source, rows),
+    rejects: (source, options) => askRejects(workspace, source, rows, options),
     streams: async () => (await import("./app/live/lag.js")).askStreams(workspace, rows),
     verify: () => verify(workspace),
     status: () => status(workspace),

@@ -67,6 +67,15 @@ test("ledger and rejects account for the file", async () => {
   ]);
 });
 
+test.each([
+  [["--batch", "1", "--column", "amount", "--limit", "1"], 1],
+  [["--batch", "2"], 0],
+  [["--column", "city"], 0],
+  [["--limit", "0"], 0],
+])("rejects %j narrows the list", async (options, rows) => {
+  expect(await json("rejects", ...options)).toHaveLength(rows);
+});
+
 test("the project is found from a folder below it, or by --project", async () => {
   const args = ["query", "select count(*) as n from dwd.sales", "--format", "csv"];
   const below = await tallyhouse(join(project.folder, "inbox/sales"), args);

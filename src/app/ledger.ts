@@ -48,19 +48,30 @@ export async function askLedger<Outcome>(
   });
 }
 
+export interface RejectsOptions {
+  batch?: number | undefined;
+  /** The column whose value was the reason. */
+  column?: string | undefined;
+  limit?: number | undefined;
+}
+
 export async function askRejects<Outcome>(
   workspace: Workspace,
   source: string | undefined,
   consume: Consumer<Outcome>,
-  { batch, column }: { batch?: number | undefined; column?: string | undefined } = {},
+  { batch, column, limit }: RejectsOptions = {},
 ): Promise<Outcome> {
   const project = await loadSoundProject(workspace);
   const condition = allOf([
     ...(source === undefined ? [] : [`source = ${literal(findSource(project, source))}`]),
-    ...(batch === undefined ? [] : [`batch = ${batch}`]),
+    ...(batch === undefined ? [] : [`batch = ${literal(batch)}`]),
     ...(column === undefined ? [] : [`"column" = ${literal(column)}`]),
   ]);
-  const sql = `select * from ${REJECTS.name} where ${condition} order by source, batch, origin, line`;
+  const sql = `
+    select * from ${REJECTS.name}
+    where ${condition}
+    order by source, batch, origin, line
+    ${limit === undefined ? "" : `limit ${literal(limit)}`}`;
   return reading(workspace, project, ({ reader }) => consume({ reader, sql, warnings: [] }));
 }
 

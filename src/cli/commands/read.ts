@@ -1,6 +1,7 @@
 // Commands that give rows.
 import { type Command, Option } from "commander";
 import type { Answer } from "../../app/answers.js";
+import type { RejectsOptions } from "../../app/ledger.js";
 import type { MetricRequest } from "../../metrics/request.js";
 import { deliver } from "../deliver.js";
 import {
@@ -9,6 +10,7 @@ import {
   declare,
   givingRows,
   type RowOptions,
+  wholeNumber,
   workspaceOf,
 } from "../options.js";
 import { print, tellFindings } from "../terminal.js";
@@ -78,10 +80,15 @@ export function addReadCommands(program: Command): void {
   givingRows(
     declare(program, "rejects [source]", "List rejected rows, with their origin and reason", [
       "rejects express_event --out rejects.xlsx",
+      "rejects --batch 12 --limit 20",
     ]),
-  ).action(async (source: string | undefined, options: RowOptions) =>
-    (await ledger()).askRejects(workspaceOf(options), source, deliver(options)),
-  );
+  )
+    .option("--batch <number>", "only those of this batch", wholeNumber)
+    .option("--column <name>", "only those rejected for this column")
+    .option("--limit <count>", "at most this many", wholeNumber)
+    .action(async (source: string | undefined, options: RowOptions & RejectsOptions) =>
+      (await ledger()).askRejects(workspaceOf(options), source, deliver(options), options),
+    );
 }
 
 async function printSql({ sql, warnings }: Answer): Promise<void> {

@@ -195,9 +195,11 @@ export const WAREHOUSE_ROUTES = [
       ...paging,
     }),
     output: rowsSchema,
-    handle: (call) =>
-      sendRows(call, "rejects", (workspace, consume) =>
-        askRejects(workspace, call.input.source, consume, call.input),
-      ),
+    handle(call) {
+      const { source, batch, column } = call.input;
+      return sendRows(call, "rejects", (workspace, consume) =>
+        askRejects(workspace, source, consume, { batch, column }),
+      );
+    },
   }),
 ];
