@@ -147,10 +147,14 @@ test("the wall shows the command's figures, follows scans, and outlasts its serv
 
 test("the wall says so where its reader sees only a part", async () => {
   const { server } = await servedHubs();
-  const { token } = await server.client("viewer", { where: { site_kind: ["hub"] } });
-  const page = await visit(server.url, "/boards/hub_wall", { token, screen: SCREEN });
-  await expect.poll(() => page.locator(".wall-title").innerText()).toMatch(/Only hub/i);
-  await expectAccessible(page);
+  const kinds = ["hub", ...Array.from({ length: 12 }, (_, n) => `regional depot ${n}`)];
+  const { token } = await server.client("viewer", { where: { site_kind: kinds } });
+  for (const screen of [SCREEN, PHONE]) {
+    const page = await visit(server.url, "/boards/hub_wall", { token, screen });
+    const limit = page.getByText(/^Only hub/i);
+    await expect.poll(() => limit.innerText()).toContain("regional depot 11");
+    await expectAccessible(page);
+  }
 });
 
 test("a phone shows the wall in Chinese and at rest, and a large hub in pages", async () => {

@@ -5,10 +5,10 @@ import type { ShownBoard, ShownTile } from "../../src/app/boards.js";
 import { periodOf } from "../../src/boards/period.js";
 import { questionOf } from "../../src/boards/question.js";
 import { useSite } from "../api/site.js";
-import { limitsOf, metricsOf } from "../boards/BoardPage.js";
 import { Freshness } from "../boards/Freshness.js";
 import { daysLabel, periodLabel } from "../boards/period-words.js";
 import { SubjectPicker, WithSubject } from "../boards/Subject.js";
+import { limitsOf, metricsOf } from "../boards/scope.js";
 import { Tiles } from "../boards/Tiles.js";
 import { type ChosenView, useView } from "../boards/view.js";
 import { IconButton } from "../design/controls.js";
@@ -75,6 +75,7 @@ export default function Wall({ board }: { board: ShownBoard }) {
   const view = useView(board);
   const metrics = metricsOf(site, board);
   const title = inLanguage(board.title) ?? board.name;
+  const limits = limitsOf(site, board.subject).join(" · ");
   useTitle(title);
   return (
     <main className="wall">
@@ -85,9 +86,11 @@ export default function Wall({ board }: { board: ShownBoard }) {
           <span title={daysLabel(periodOf(view.period, view.clock), view.clock)}>
             {periodLabel(view.period)}
           </span>
-          {limitsOf(site, board.subject).map((limit) => (
-            <span key={limit}>{limit}</span>
-          ))}
+          {limits && (
+            <span className="limits" title={limits}>
+              {limits}
+            </span>
+          )}
         </div>
         <Controls />
         <Freshness metrics={metrics.map(({ name }) => name)} />
