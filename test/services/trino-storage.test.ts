@@ -1,9 +1,11 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openEngine } from "../../src/engine/open.js";
 import { WRITES_BETWEEN_MERGES } from "../../src/engine/trino/layout.js";
 import { engineSchema } from "../../src/project/schemas/engine.js";
 import { newEngineBlock, scratchFolder } from "../support/engine.js";
+import { EARLY, FILES, LATE, ordersFile, PERSON } from "../support/life-cycle.js";
 import { createProject } from "../support/project.js";
 import { askOutside } from "./cluster.js";
 
@@ -140,4 +142,46 @@ from: { files: inbox/stores/*, mode: snapshot }`,
   await back.restore(backup);
   await back.deliver();
   expect(await contentOf(back)).toEqual(await contentOf(one));
+});
+
+test("frozen days and erasures move to the cluster, and back", async () => {
+  const [one, cluster, back] = [null, newEngineBlock(), null].map((engine) =>
+    createProject(FILES, scratchFolder(), engine),
+  );
+  async function move(from, to) {
+    const backup = join(scratchFolder(), "move.backup");
+    await from.backup(backup);
+    cpSync(join(from.folder, ".env"), join(to.folder, ".env"));
+    await to.restore(backup);
+  }
+  await one.deliver({}, EARLY);
+  await one.erase("orders", PERSON);
+  await one.deliver({}, LATE);
+
+  // One row is of an erased key, and one of a day that has expired.
+  const more = ordersFile(
+    "4,wang-lei,4000,2026-03-03",
+    "7,li-na,7,2026-03-02",
+    "8,li-na,600000,2026-03-04",
+  );
+  for (const [from, to] of [
+    [one, cluster],
+    [cluster, back],
+  ]) {
+    await move(from, to);
+    await to.deliver({ "inbox/orders/b.csv": more }, LATE);
+    expect(await to.cells("select day, sales from dws.sales_day order by day")).toEqual([
+      ["2026-03-01", "25.00"],
+      ["2026-03-02", "300.00"],
+      ["2026-03-04", "650000.00"],
+    ]);
+    expect(await to.ledgerOf("orders")).toEqual({
+      received: 10,
+      kept: 2,
+      rejected: 1,
+      expired: 3,
+      erased: 4,
+    });
+    await to.expectVerified();
+  }
 });
