@@ -11,12 +11,11 @@ test("the tutorial's commands print what it shows", async () => {
   const steps = readSteps("tutorial.md");
   expect(steps.at(-1).line).toBe("tallyhouse verify");
 
-  let folder = scratchFolder();
+  const home = scratchFolder();
   for (const step of steps) {
+    const folder = join(home, step.folder);
     if (step.path) {
       writeStep(folder, step);
-    } else if (step.line.startsWith("cd ")) {
-      folder = join(folder, step.line.slice(3));
     } else {
       expectShown(await typeIn(folder, process.env, `${AS_IF_INSTALLED}; ${step.line}`), step);
     }

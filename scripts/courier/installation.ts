@@ -23,12 +23,11 @@ async function typeIn(cwd: string, line: string): Promise<string> {
 async function followUntilServing(home: string, secrets: Record<string, string>): Promise<string> {
   let folder = home;
   for (const step of readSteps("guide.md")) {
+    folder = join(home, step.folder);
     if ("path" in step) {
       writeStep(folder, step, secrets);
     } else if (step.line === "tallyhouse serve") {
       break;
-    } else if (step.line.startsWith("cd ")) {
-      folder = join(folder, step.line.replace("cd ", ""));
     } else if (step.line.startsWith("tallyhouse ")) {
       await typeIn(folder, step.line.replace("tallyhouse ", ""));
     }

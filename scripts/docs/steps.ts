@@ -20,13 +20,25 @@ export interface FileStep {
   isAddition: boolean;
 }
 
-export type Step = CommandStep | FileStep;
+export type Step = (CommandStep | FileStep) & {
+  /** Where the page's `cd` commands have led, from the reader's first folder. They are no steps. */
+  folder: string;
+};
 
 export function readSteps(page: string): Step[] {
   const markdown = readFileSync(join(PACKAGE_FOLDER, "docs", page), "utf8");
-  return [...markdown.matchAll(BLOCK)].flatMap(([, paragraph = "", language, text = ""]): Step[] =>
-    language === "console" ? commandsIn(text) : [fileBelow(paragraph, text)],
-  );
+  const steps: Step[] = [];
+  let folder = ".";
+  for (const [, paragraph = "", language, text = ""] of markdown.matchAll(BLOCK)) {
+    for (const step of language === "console" ? commandsIn(text) : [fileBelow(paragraph, text)]) {
+      if ("line" in step && step.line.startsWith("cd ")) {
+        folder = join(folder, step.line.replace("cd ", ""));
+      } else {
+        steps.push({ ...step, folder });
+      }
+    }
+  }
+  return steps;
 }
 
 function commandsIn(block: string): CommandStep[] {

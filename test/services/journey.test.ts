@@ -73,12 +73,9 @@ async function newReader(secrets) {
   }
 
   async function take(step) {
+    reader.folder = join(home, step.folder);
     if (step.path) {
       return writeStep(reader.folder, step, secrets);
-    }
-    if (step.line.startsWith("cd ")) {
-      reader.folder = join(reader.folder, step.line.slice(3));
-      return undefined;
     }
     if (step.line === "tallyhouse serve") {
       return serve();
