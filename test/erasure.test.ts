@@ -149,30 +149,58 @@ describe("an erased person", () => {
     expect(await project.cells("select points from dwd.members")).toEqual([[20]]);
   });
 
-  test.each([
-    ["phone", HASHED, "text"],
-    ["store, phone", "text", HASHED],
-    ["store, phone", HASHED, "text"],
-  ])("stays out by the key [%s] when phone goes from %s to %s", async (key, before, after) => {
-    const members = (phone) =>
-      `key: [${key}]\ncolumns: { store: integer, phone: ${phone}, points: integer }`;
-    const file = (...rows) => ["store,phone,points", ...rows].join("\n");
-    const project = await createShop({
-      "sources/members.yaml": members(before),
-      "inbox/members/a.csv": file("7,13800138000,1", "7,13900139000,20"),
+  describe("when a column gains or loses its hashing", () => {
+    const PHONE = "13800138000";
+    const POINTS = "select points from dwd.members order by 1";
+    const members = (key, phone) => ({
+      "sources/members.yaml": `key: [${key}]\ncolumns: { store: integer, phone: ${phone}, points: integer }`,
     });
-    await project.erase("members", { where: { phone: "13800138000" } });
-    await project.deliver(
-      {
-        "sources/members.yaml": members(after),
-        "inbox/members/b.csv": file("7,13800138000,300", "7,13700137000,4000"),
+    const file = (...rows) => ["store,phone,points", ...rows].join("\n");
+    const withDefault = (more = "") => `{ type: text, default: unknown${more} }`;
+
+    test.each([
+      ["phone", HASHED, "text", PHONE],
+      ["store, phone", "text", HASHED, PHONE],
+      ["store, phone", HASHED, "text", PHONE],
+      ["phone", "text", HASHED, "ab".repeat(32)],
+      ["phone", HASHED, "text", "ab".repeat(32)],
+      ["store, phone", withDefault(), withDefault(", personal: hash"), ""],
+      ["store, phone", withDefault(", personal: hash"), withDefault(), ""],
+    ])("stays out by [%s], from %s to %s, as '%s'", async (key, before, after, phone) => {
+      const project = await createShop({
+        ...members(key, before),
+        "inbox/members/a.csv": file(`7,${phone},1`, "7,13900139000,20"),
+      });
+      await project.erase("members", { where: { points: 1 } });
+      const again = file(`7,${phone},300`, "7,13700137000,4000");
+      await project.deliver({ ...members(key, after), "inbox/members/b.csv": again }, EARLY);
+      expect(await project.cells(POINTS)).toEqual([[20], [4000]]);
+    });
+
+    test.each([{ phone: PHONE }, { points: 1 }])(
+      "is found by %o among rows that were stored hashed, and stays out",
+      async (where) => {
+        const project = await createShop({
+          ...members("phone", HASHED),
+          "inbox/members/a.csv": file(`7,${PHONE},1`, "7,13900139000,20"),
+        });
+        await project.deliver(members("phone", "text"), EARLY);
+        expect(await project.erase("members", { where })).toMatchObject({ rows: 1 });
+        await project.deliver({ "inbox/members/b.csv": file(`7,${PHONE},300`) }, EARLY);
+        expect(await project.cells(POINTS)).toEqual([[20]]);
       },
-      EARLY,
     );
-    expect(await project.cells("select points from dwd.members order by 1")).toEqual([
-      [20],
-      [4000],
-    ]);
+
+    test("is reported where another source still has the plain value", async () => {
+      const project = await createShop({
+        ...members("phone", HASHED),
+        "sources/calls.yaml": "columns: { phone: text }",
+        "inbox/members/a.csv": file(`7,${PHONE},1`),
+        "inbox/calls/a.csv": `phone\n${PHONE}\n`,
+      });
+      const { warnings } = await project.erase("members", { where: { phone: PHONE } });
+      expect(warnings.map(({ place }) => place.file)).toEqual(["dwd.calls", "ods.calls"]);
+    });
   });
 
   test("leaves summaries, and the samples of checks whose models are gone", async () => {

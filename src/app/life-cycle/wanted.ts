@@ -49,7 +49,10 @@ export function asTyped(
   return wanted;
 }
 
-/** Read as the source reads its values, and hashed where it hashes them. */
+/**
+ * Read as the source reads its values. A text is wanted both plain and hashed, since rows and
+ * archives keep the form that they were stored in when `personal: hash` comes or goes.
+ */
 export async function asStored(
   reader: Reader,
   context: Context,
@@ -71,16 +74,16 @@ export async function asStored(
     const texts: string[] = [];
     for (const text of given) {
       const value = defaultOf(context, { ...column, default: text });
-      const hidden = personal ? hashed(dialect, dialect.values.clean(value, type), hashKey) : value;
-      const [read] = await reader.query<{ text: string | null }>(
-        `select ${dialect.asText(hidden, sqlType(type))} as text`,
+      const hash =
+        type.kind === "text" ? hashed(dialect, dialect.values.clean(value, type), hashKey) : "null";
+      const [read] = await reader.query<{ text: string | null; hash: string | null }>(
+        `select ${dialect.asText(value, sqlType(type))} as text, ${hash} as hash`,
       );
-      if (!read?.text) {
+      if (!read?.text || (personal && !read.hash)) {
         const cause = `"${text}" is no ${type.kind}, as ${name} is.`;
         throw usageError({ cause, remedy: "Correct the value." });
       }
-      // A hash may also be given as the tables show it.
-      texts.push(read.text, ...(personal && /^[0-9a-f]{64}$/.test(text) ? [text] : []));
+      texts.push(read.text, ...(read.hash ? [read.hash] : []));
     }
     stored.push(...(texts.length > 0 ? [{ column: name, texts: unique(texts) }] : []));
   }

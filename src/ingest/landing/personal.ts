@@ -13,6 +13,9 @@ type Method = NonNullable<StoredHeader["hidden"]>;
 /** Long enough for a Chinese mobile number, which is shown as 138****5678. */
 const SHORTEST_WITH_BOTH_ENDS = 11;
 
+/** What `hashed` gives. */
+export const HASH_PATTERN = "[0-9a-f]{64}";
+
 export function hasPersonalColumns(source: Source): boolean {
   return source.columns.some((column) => column.personal !== undefined);
 }

@@ -3,7 +3,7 @@
 
 import type { Dialect, Reader, Staged, Writer } from "../../engine/engine.js";
 import type { Source, SourceColumn } from "../../project/project.js";
-import { allOf, anyOf } from "../../sql/clauses.js";
+import { allOf, anyOf, unionAll } from "../../sql/clauses.js";
 import { identifier, literal, tableName } from "../../sql/quote.js";
 import { sqlType } from "../../sql/types.js";
 import { failure, type Problem } from "../../support/problem.js";
@@ -13,7 +13,7 @@ import type { Context } from "../../warehouse/context.js";
 import { IMAGES } from "../../warehouse/images.js";
 import { ERASURES, type Erasure } from "../../warehouse/removals.js";
 import { storedHashKey } from "../landing/hash-key.js";
-import { hashed } from "../landing/personal.js";
+import { HASH_PATTERN, hashed } from "../landing/personal.js";
 import type { Reading } from "../refine/reading.js";
 import type { Refinement } from "../refine/refine.js";
 import { isInLines, isInParts } from "../refine/shapes.js";
@@ -36,19 +36,32 @@ export interface Eraser {
 }
 
 /**
- * NULL if one of the trait's columns is. It is made of the values as `personal: hash` would store
- * them, so it stays the same when a column gains or loses that setting.
+ * The digests by which a row is known, each NULL if one of the trait's columns is. They are made of
+ * the values as `personal: hash` would store them, so they hold when that setting comes or goes.
  */
-function digestOf(dialect: Dialect, { source, hashKey }: Eraser, trait: Trait): string {
+function digestsOfRow(dialect: Dialect, { source, hashKey }: Eraser, trait: Trait): string[] {
   const columns = columnsOfTrait(source, trait);
-  const hashes = columns.map(({ name, type, personal }) =>
-    personal === "hash"
-      ? identifier(name)
-      : hashed(dialect, dialect.asText(identifier(name), sqlType(type)), hashKey),
-  );
+  const textOf = ({ name, type }: SourceColumn) => dialect.asText(identifier(name), sqlType(type));
+  const looksHashed = (column: SourceColumn) => dialect.matches(textOf(column), HASH_PATTERN);
   const isComplete = allOf(columns.map(({ name }) => `${identifier(name)} is not null`));
-  const digest = hashed(dialect, dialect.joined(hashes, SEPARATOR), hashKey);
-  return `case when ${isComplete} then ${digest} end`;
+
+  function digestKeeping(hashable: readonly SourceColumn[], condition: string): string {
+    const hashes = columns.map((column) => {
+      const text = textOf(column);
+      const isHash = hashable.includes(column) ? looksHashed(column) : "false";
+      return `case when ${isHash} then ${text} else ${hashed(dialect, text, hashKey)} end`;
+    });
+    const digest = hashed(dialect, dialect.joined(hashes, SEPARATOR), hashKey);
+    return `case when ${allOf([isComplete, condition])} then ${digest} end`;
+  }
+
+  // The setting does not tell what a row holds: old rows stay hashed, and a default never is.
+  const texts = columns.filter(({ type }) => type.kind === "text");
+  const declared = texts.filter(({ personal }) => personal === "hash");
+  const undeclared = texts.filter(({ personal }) => personal !== "hash");
+  // What looks like a hash of ours may also be the sender's own, and so a plain value.
+  const mayBePlain = anyOf(undeclared.map(looksHashed));
+  return [digestKeeping(texts, "true"), digestKeeping(declared, mayBePlain)];
 }
 
 function columnsOfTrait(source: Source, { columns }: Trait): SourceColumn[] {
@@ -65,7 +78,7 @@ function columnsOfTrait(source: Source, { columns }: Trait): SourceColumn[] {
   });
 }
 
-function digestsOf(source: Source, { columns, isKey }: Trait): string {
+function storedDigests(source: Source, { columns, isKey }: Trait): string {
   return `
     select digest from ${ERASURES.name}
     where source = ${literal(source.name)} and "columns" = ${literal(JSON.stringify(columns))}
@@ -80,11 +93,13 @@ export async function remember(
   rows: string,
 ): Promise<number> {
   const { source } = eraser;
-  const digest = digestOf(writer.dialect, eraser, trait);
+  const selects = digestsOfRow(writer.dialect, eraser, trait).map(
+    (digest) => `select ${digest} as digest from ${rows} as erased`,
+  );
   const fresh = await writer.stage(`
     select distinct digest
-    from (select ${digest} as digest from ${rows} as erased) as digests
-    where digest is not null and digest not in (${digestsOf(source, trait)})`);
+    from (${unionAll(selects)}) as digests
+    where digest is not null and digest not in (${storedDigests(source, trait)})`);
   const constants = [source.name, JSON.stringify(trait.columns), trait.isKey].map(literal);
   return writer.append(
     ERASURES.name,
@@ -110,11 +125,12 @@ export async function findErased(
   const { dialect } = writer;
   const lacksKey =
     source.key.length === 0 ? "true" : anyOf(source.key.map((one) => `${identifier(one)} is null`));
-  const matches = (await traitsOf(writer, source)).map((trait) => {
-    const digest = digestOf(dialect, eraser, trait);
-    const known = trait.isKey ? digest : `case when ${lacksKey} then ${digest} end`;
-    return `${known} in (${digestsOf(source, trait)})`;
-  });
+  const matches = (await traitsOf(writer, source)).flatMap((trait) =>
+    digestsOfRow(dialect, eraser, trait).map((digest) => {
+      const known = trait.isKey ? digest : `case when ${lacksKey} then ${digest} end`;
+      return `${known} in (${storedDigests(source, trait)})`;
+    }),
+  );
   // In a malformed line, a value may have slipped into any column.
   const pieces = `split(${dialect.replaceAll("_text", PUNCTUATION, SEPARATOR)}, ${literal(SEPARATOR)})`;
   const digest = hashed(dialect, hashed(dialect, "trim(piece)", hashKey), hashKey);
